@@ -1,0 +1,32 @@
+"""Real counts plus imagined ones: the three estimates, batched over leading axes.
+
+The coin, the die and the M-step of EM all come here. The last axis runs over the faces,
+and an estimate that does not exist is a row of NaN.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.checks import Floats
+
+
+def maximum_likelihood(counts: ArrayLike) -> Floats:
+    """m_k / N (PRML 2.33)."""
+    weights = np.asarray(counts, dtype=np.float64)
+    total = weights.sum(axis=-1, keepdims=True)
+    return weights / np.where(total > 0, total, np.nan)
+
+
+def posterior_mean(counts: ArrayLike, alpha: ArrayLike) -> Floats:
+    """The mean of Dir(α + m): (m_k + α_k) / (N + Σα) (PRML 2.20)."""
+    return maximum_likelihood(np.add(counts, alpha))
+
+
+def posterior_mode(counts: ArrayLike, alpha: ArrayLike) -> Floats:
+    """The mode of Dir(α + m): (m_k + α_k − 1) / (N + Σα − K).
+
+    There is none where the density is flat, or unbounded because some α_k + m_k < 1.
+    """
+    # α − 1 first: adding a tiny expected count to 1 would round it away.
+    weights = np.add(counts, np.subtract(alpha, 1.0))
+    return maximum_likelihood(np.where((weights < 0).any(axis=-1, keepdims=True), 0.0, weights))
