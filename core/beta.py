@@ -1,0 +1,131 @@
+"""The Beta distribution: belief about the bias μ of a coin (PRML 2.1.1)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import optimize, special
+
+from core import checks, density
+from core.checks import Floats
+from core.errors import InputError
+from core.estimates import posterior_mean, posterior_mode
+
+Interval = tuple[float, float]
+
+
+def equal_tailed(a: ArrayLike, b: ArrayLike, mass: float) -> tuple[Floats, Floats]:
+    """The central interval of Beta(a, b), batched."""
+    tail = (1 - _checked_mass(mass)) / 2
+    return special.betaincinv(a, b, tail), special.betainccinv(a, b, tail)
+
+
+def _checked_mass(mass: float) -> float:
+    if not 0 < mass < 1:
+        raise InputError(f"An interval's mass must lie between 0 and 1, not {mass:g}.")
+    return mass
+
+
+@dataclass(frozen=True)
+class Beta:
+    """Beta(μ | a, b) (PRML 2.13)."""
+
+    a: float
+    b: float
+
+    def __post_init__(self) -> None:
+        for name in ("a", "b"):
+            value = checks.positive(getattr(self, name), f"The pseudo-count {name}", 0)
+            object.__setattr__(self, name, float(value))
+
+    @property
+    def mean(self) -> float:
+        """PRML 2.15."""
+        return float(posterior_mean(0, (self.a, self.b))[0])
+
+    @property
+    def var(self) -> float:
+        """PRML 2.16."""
+        total = self.a + self.b
+        return self.a / total * self.b / total / (total + 1)
+
+    @property
+    def mode(self) -> float | None:
+        """None where there is no single highest point: a flat or a U-shaped density.
+
+        A density that is unbounded at one end only has its mode at that end.
+        """
+        if (self.a < 1) != (self.b < 1):
+            return 0.0 if self.a < 1 else 1.0
+        mode = posterior_mode(0, (self.a, self.b))[0]
+        return None if np.isnan(mode) else float(mode)
+
+    def update(self, heads: float, tails: float) -> "Beta":
+        """The posterior Beta(m + a, l + b) (PRML 2.17)."""
+        m, tails_seen = checks.non_negative((heads, tails), "Counts", 1)
+        return Beta(self.a + m, self.b + tails_seen)
+
+    def log_pdf(self, mu: ArrayLike) -> Floats:
+        inside = np.clip(np.asarray(mu, dtype=np.float64), 0, 1)
+        values = density.log_dirichlet(np.stack([inside, 1 - inside], axis=-1), (self.a, self.b))
+        return np.where(inside == mu, values, np.where(np.isnan(inside), np.nan, -np.inf))[()]
+
+    def pdf(self, mu: ArrayLike) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.exp(self.log_pdf(mu))
+
+    def cdf(self, mu: ArrayLike) -> Floats:
+        return special.betainc(self.a, self.b, np.clip(np.asarray(mu), 0, 1))
+
+    def sf(self, mu: ArrayLike) -> Floats:
+        return special.betaincc(self.a, self.b, np.clip(np.asarray(mu), 0, 1))
+
+    def ppf(self, q: ArrayLike) -> Floats:
+        return special.betaincinv(self.a, self.b, q)
+
+    def isf(self, q: ArrayLike) -> Floats:
+        return special.betainccinv(self.a, self.b, q)
+
+    def between(self, lo: float, hi: float) -> float:
+        """P(lo ≤ μ ≤ hi), from the nearer tail so that a tiny probability keeps its digits."""
+        return float(self.sf(lo) - self.sf(hi) if self.cdf(lo) > 0.5 else self.cdf(hi) - self.cdf(lo))
+
+    def interval(self, mass: float) -> Interval:
+        """The equal-tailed credible interval."""
+        lo, hi = equal_tailed(self.a, self.b, mass)
+        return float(lo), float(hi)
+
+    def hdi(self, mass: float) -> list[Interval]:
+        """The highest-density region: two intervals when U-shaped.
+
+        A flat density has no unique region; the central interval is one of them.
+        """
+        rest = 1 - _checked_mass(mass)
+        if self.a == self.b == 1:
+            return [self.interval(mass)]
+        if self.a < 1 and self.b < 1:
+            lo, hi = self._level_ends(rest)
+            return [(0.0, lo), (hi, 1.0)]
+        if self.a <= 1 <= self.b:
+            return [(0.0, float(self.ppf(mass)))]
+        if self.b <= 1 <= self.a:
+            return [(float(self.isf(mass)), 1.0)]
+        return [self._level_ends(mass)]
+
+    def log_evidence(self, heads: float, tails: float) -> float:
+        """ln p(D) of one ordered sequence with these counts."""
+        counts = checks.non_negative((heads, tails), "Counts", 1)
+        return float(density.log_evidence(counts, (self.a, self.b)))
+
+    def _level_ends(self, mass: float) -> Interval:
+        """The interval of this mass whose two ends have the same density."""
+        outside, mirror = 1 - mass, Beta(self.b, self.a)
+
+        def imbalance(below: float) -> float:
+            # The upper end is measured from 1, where floats have digits to spare.
+            lower = float(self.log_pdf(self.ppf(below)))
+            upper = float(mirror.log_pdf(mirror.ppf(outside - below)))
+            return 0.0 if lower == upper else float(np.arctan(lower - upper))
+
+        below = optimize.brentq(imbalance, 0, outside, xtol=1e-12, disp=False)
+        return float(self.ppf(below)), float(self.isf(outside - below))
