@@ -1,0 +1,50 @@
+"""Hidden Markov models: sampling, inference and EM, in the notation of PRML 13.2."""
+
+from core.hmm.alignment import align, align_to_states
+from core.hmm.compiled import warm_up
+from core.hmm.em import MAX_ITER, TOL, fit
+from core.hmm.emissions.base import Emission
+from core.hmm.emissions.categorical import Categorical
+from core.hmm.emissions.gaussian import Gaussian, Moments
+from core.hmm.emissions.poisson import Poisson
+from core.hmm.model import HMM, between
+from core.hmm.optima import group_optima, restarts
+from core.hmm.posterior import Posterior
+from core.hmm.prior import Prior
+from core.hmm.selection import bic, held_out, split
+from core.hmm.sequences import Sequences
+from core.hmm.starts import data_start, random_start
+from core.hmm.steps import ExpectedCounts, expected_counts, maximise, q_terms
+from core.hmm.trace import StopReason, Trace
+
+__all__ = [
+    "HMM",
+    "MAX_ITER",
+    "TOL",
+    "Categorical",
+    "Emission",
+    "ExpectedCounts",
+    "Gaussian",
+    "Moments",
+    "Poisson",
+    "Posterior",
+    "Prior",
+    "Sequences",
+    "StopReason",
+    "Trace",
+    "align",
+    "align_to_states",
+    "between",
+    "bic",
+    "data_start",
+    "expected_counts",
+    "fit",
+    "group_optima",
+    "held_out",
+    "maximise",
+    "q_terms",
+    "random_start",
+    "restarts",
+    "split",
+    "warm_up",
+]

@@ -1,0 +1,42 @@
+"""States have no names of their own: match them up before comparing two models."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
+
+from core.checks import Floats, Ints, finite
+from core.errors import InputError
+from core.hmm.model import HMM
+
+# Transitions only settle what the emissions leave open.
+WEIGHT_OF_STAYING = 0.01
+
+
+def align(model: HMM, reference: HMM) -> Ints:
+    """The order for which `model.permuted(order)` is most like `reference`.
+
+    Matched states come first, in the reference's order; any that are left over follow.
+    """
+    if type(model.emission) is not type(reference.emission):
+        raise InputError("Models with different kinds of emission cannot be compared.")
+    staying = np.abs(model.A.diagonal()[:, None] - reference.A.diagonal())
+    # Squared, because on a line plain distances tie whenever both states lie to one side.
+    distance = model.emission.distance(reference.emission).clip(max=1e150)
+    return _matched(distance**2 + (WEIGHT_OF_STAYING * staying) ** 2)
+
+
+def align_to_states(gamma: ArrayLike, true_states: ArrayLike) -> Ints:
+    """The order for which `gamma[:, order]` agrees best with the true states (N,); −1 is unknown."""
+    weights, states = finite(gamma, "γ", 2), finite(true_states, "The true states", 1)
+    if len(states) != len(weights) or states.min() < -1 or (states % 1).any():
+        raise InputError(f"Give a true state, or −1 for unknown, for each of the {len(weights)} steps.")
+    K = weights.shape[1]
+    # States that never occur keep their places, so that column k still means true state k.
+    names = np.union1d(states[states >= 0], np.arange(K))
+    return _matched(-np.column_stack([(states == name) @ weights for name in names]))
+
+
+def _matched(cost: Floats) -> Ints:
+    """From the cost of calling each state (rows) by each reference name (columns)."""
+    _, states = linear_sum_assignment(cost.T)
+    return np.concatenate([states, np.setdiff1d(np.arange(len(cost)), states)]).astype(np.int64)

@@ -1,0 +1,138 @@
+"""What inference and EM need from an emission family."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.checks import Floats, Ints
+from core.hmm.sequences import Data, Sequences
+from core.hmm.values import permutation, unchecked
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Sequences as the recursions read them: step n saw `levels[rows[n]]`.
+
+    A million rolls of a die have six levels, so emission probabilities and expected counts
+    are tables with one row for each level (U of them) and a last row for gaps.
+    """
+
+    sequences: Sequences
+    levels: Floats
+    rows: NDArray[np.uint32]
+    log_constant: float
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Emission(ABC):
+    """A frozen dataclass whose fields are arrays with the state on their first axis."""
+
+    discrete: ClassVar[bool] = False
+
+    @abstractmethod
+    def log_density(self, levels: Floats, out: Floats) -> None:
+        """Write ln p(x | φ_k) for each level into `out` (U, K)."""
+
+    @abstractmethod
+    def draw(self, z: Ints, rng: np.random.Generator) -> NDArray[Any]:
+        """One observation for each state in z."""
+
+    @abstractmethod
+    def statistics(self, levels: Floats, weights: Floats) -> tuple[Floats, Any]:
+        """Σγ (K,) and the sufficient statistics, from the γ that each level collected (U, K)."""
+
+    @abstractmethod
+    def expected_log_prob(self, occupancy: Floats, statistics: Any) -> float:
+        """The last term of (13.17), apart from `log_constant`."""
+
+    @abstractmethod
+    def maximised(self, occupancy: Floats, statistics: Any, alpha: Floats, floor: float) -> Self:
+        """The M-step. A state with no expected counts keeps its parameters."""
+
+    @abstractmethod
+    def random(self, observed: Floats, n_states: int, rng: np.random.Generator) -> Self:
+        """A random member of the family, on the scale of the data."""
+
+    @abstractmethod
+    def distance(self, other: Self) -> Floats:
+        """(K, K'): how unlike state k is to state k' of `other`; 0 when they are the same."""
+
+    def check(self, x: Sequences) -> None:  # noqa: B027
+        """Raise InputError if some value is not of the kind that the family emits."""
+
+    def log_constant(self, observed: Floats) -> float:
+        """The part of Σ_n ln p(x_n | φ) that `expected_log_prob` leaves out, being free of φ."""
+        return 0.0
+
+    def floor(self, observed: Floats) -> float:
+        """The least spread that an M-step may give a state, for families that can collapse."""
+        return 0.0
+
+    def has_collapsed(self, floor: float) -> bool:
+        return False
+
+    def features(self, observed: Floats) -> Floats:
+        """(N,): a number for each observation such that steps in one state tend to be close."""
+        return observed
+
+    @property
+    def table(self) -> Floats | None:
+        """The parameters that are rows of probabilities, which a Dirichlet prior applies to."""
+        return None
+
+    @property
+    def parameters(self) -> dict[str, Floats]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def n_states(self) -> int:
+        return len(next(iter(self.parameters.values())))
+
+    @property
+    def n_free(self) -> int:
+        """The number of free parameters."""
+        return sum(array.size for array in self.parameters.values())
+
+    def log_prob(self, x: Data) -> Floats:
+        """(N, K): ln p(x_n | φ_k) of (13.9). A gap has factor 1, so it gives 0."""
+        seen = self.encode(x)
+        return self.log_table(seen)[seen.rows]
+
+    def sample(self, z: ArrayLike, rng: np.random.Generator) -> NDArray[Any]:
+        """One observation for each state in z."""
+        return self.draw(np.asarray(z, dtype=np.int64), rng)
+
+    def permuted(self, order: ArrayLike) -> Self:
+        """New state k is old state `order[k]`."""
+        return self.taken(permutation(order, self.n_states))
+
+    def taken(self, states: Ints) -> Self:
+        return unchecked(type(self), **{name: array[states] for name, array in self.parameters.items()})
+
+    def encode(self, x: Data) -> Observations:
+        sequences = Sequences.of(x)
+        self.check(sequences)
+        observed = sequences.observed
+        levels, rows = _distinct(observed) if self.discrete else (observed, np.arange(len(observed)))
+        if len(observed) < len(sequences):
+            seen, rows = rows, np.full(len(sequences), len(levels))
+            rows[~np.isnan(sequences.values)] = seen
+        return Observations(sequences, levels, rows.astype(np.uint32), self.log_constant(observed))
+
+    def log_table(self, seen: Observations) -> Floats:
+        """(U + 1, K): ln p(level | φ_k), and a row of zeros for gaps."""
+        table = np.empty((len(seen.levels) + 1, self.n_states))
+        table[-1] = 0
+        self.log_density(seen.levels, table[:-1])
+        return table
+
+
+def _distinct(whole: Floats) -> tuple[Floats, Ints]:
+    """Levels and rows for whole numbers from 0. Small ones are their own rows, which saves a sort."""
+    largest = whole.max(initial=0)
+    if largest <= len(whole) // 8:
+        return np.arange(largest + 1), whole.astype(np.int64)
+    return np.unique(whole, return_inverse=True)

@@ -1,0 +1,91 @@
+"""Symbols: each state rolls its own die (PRML 13.22)."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.ndimage import uniform_filter1d
+from scipy.spatial.distance import cdist
+
+from core.checks import Floats, Ints, probabilities
+from core.errors import InputError
+from core.hmm.counting import expected_log, reestimated
+from core.hmm.emissions.base import Emission
+from core.hmm.sampling import cumulative, roll
+from core.hmm.sequences import Sequences
+from core.hmm.values import log, store, unchecked
+
+WINDOW = 9
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Categorical(Emission):
+    """`B[k, m]` = p(symbol m | state k), shape (K, M). Symbols count from 0."""
+
+    B: Floats
+    discrete = True
+
+    def __init__(self, B: ArrayLike) -> None:
+        store(self, B=probabilities(B, "B", 2))
+
+    @property
+    def n_symbols(self) -> int:
+        return self.B.shape[1]
+
+    @property
+    def n_free(self) -> int:
+        return self.n_states * (self.n_symbols - 1)
+
+    @property
+    def table(self) -> Floats:
+        return self.B
+
+    def check(self, x: Sequences) -> None:
+        v, last = x.values, self.n_symbols - 1
+        x.refuse((v < 0) | (v > last) | (np.floor(v) < v), f"symbols are whole numbers from 0 to {last}")
+
+    def log_density(self, levels: Floats, out: Floats) -> None:
+        out[:] = log(self.B.take(levels.astype(np.intp), axis=1)).T
+
+    def draw(self, z: Ints, rng: np.random.Generator) -> Ints:
+        return roll(cumulative(self.B), np.arange(self.n_states)[z], rng.random(len(z)))
+
+    def statistics(self, levels: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """(K, M): how often each state is expected to have shown each symbol."""
+        counts = np.zeros(self.B.shape)
+        counts[:, levels.astype(np.intp)] = weights.T
+        return counts.sum(axis=1), counts
+
+    def expected_log_prob(self, occupancy: Floats, statistics: Floats) -> float:
+        return expected_log(statistics, self.B)
+
+    def maximised(self, occupancy: Floats, statistics: Floats, alpha: Floats, floor: float) -> Self:
+        """(13.23), with α − 1 imagined counts."""
+        return unchecked(type(self), B=reestimated(self.B, statistics, alpha))
+
+    def random(self, observed: Floats, n_states: int, rng: np.random.Generator) -> Self:
+        seen = np.bincount(observed.astype(np.intp), minlength=self.n_symbols) + 1
+        weights = seen * rng.gamma(2.0, size=(n_states, self.n_symbols))
+        return type(self)(weights / weights.sum(axis=1, keepdims=True))
+
+    def distance(self, other: Self) -> Floats:
+        if other.n_symbols != self.n_symbols:
+            raise InputError("Models with different numbers of symbols cannot be compared.")
+        return cdist(self.B, other.B, "cityblock") / 2
+
+    def features(self, observed: Floats) -> Floats:
+        """Symbols have no order, so score them such that those found near each other score alike.
+
+        The scores are the leading direction of the table of nearby pairs, less what chance
+        would give. A step's feature is the average score around it.
+        """
+        x, M = observed.astype(np.intp), self.n_symbols
+        lags = range(1, WINDOW // 2 + 1)
+        pairs = sum(np.bincount(x[:-lag] * M + x[lag:], minlength=M * M) for lag in lags)
+        together = np.reshape(pairs, (M, M)) + np.reshape(pairs, (M, M)).T + 1 / M
+        root = np.sqrt(together.sum(axis=1))
+        excess = together / np.outer(root, root) - np.outer(root, root) / together.sum()
+        score = np.linalg.eigh(excess).eigenvectors[:, -1] / root
+        score *= np.sign(score[np.argmax(np.abs(score))])
+        return uniform_filter1d(score[x], WINDOW) + score[x] / WINDOW

@@ -1,0 +1,66 @@
+"""Counts: each state has its own rate."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln, xlogy
+
+from core.checks import Floats, Ints, non_negative
+from core.errors import InputError
+from core.hmm.counting import expected_log
+from core.hmm.emissions.base import Emission
+from core.hmm.sequences import Sequences
+from core.hmm.values import store, unchecked
+
+# Beyond this, x ln λ − λ − ln x! loses too many digits to cancellation.
+LARGEST_COUNT = 1e9
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Poisson(Emission):
+    """p(x | k) = λ_k^x e^(−λ_k) / x!, with `rate` λ of shape (K,). A rate of 0 always gives 0."""
+
+    rate: Floats
+    discrete = True
+
+    def __init__(self, rate: ArrayLike) -> None:
+        store(self, rate=non_negative(rate, "The rates", 1))
+        if self.rate.max() > LARGEST_COUNT:
+            raise InputError(f"A rate can be at most {LARGEST_COUNT:,.0f}, not {self.rate.max():g}.")
+
+    def check(self, x: Sequences) -> None:
+        v = x.values
+        wrong = (v < 0) | (v > LARGEST_COUNT) | (np.floor(v) < v)
+        x.refuse(wrong, f"counts are whole numbers from 0 to {LARGEST_COUNT:,.0f}")
+
+    def log_density(self, levels: Floats, out: Floats) -> None:
+        x = levels[:, None]
+        np.subtract(xlogy(x, self.rate) - self.rate, gammaln(x + 1), out=out)
+
+    def log_constant(self, observed: Floats) -> float:
+        return -float(gammaln(observed + 1).sum())
+
+    def draw(self, z: Ints, rng: np.random.Generator) -> Ints:
+        return rng.poisson(self.rate[z])
+
+    def statistics(self, levels: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """(K,): Σ_n γ(z_nk) x_n."""
+        return weights.sum(axis=0), levels @ weights
+
+    def expected_log_prob(self, occupancy: Floats, statistics: Floats) -> float:
+        return expected_log(statistics, self.rate) - float(occupancy @ self.rate)
+
+    def maximised(self, occupancy: Floats, statistics: Floats, alpha: Floats, floor: float) -> Self:
+        """The weighted mean, as in (13.20)."""
+        rate = np.divide(statistics, occupancy, out=self.rate.copy(), where=occupancy > 0)
+        return unchecked(type(self), rate=rate)
+
+    def random(self, observed: Floats, n_states: int, rng: np.random.Generator) -> Self:
+        picks = rng.choice(observed, n_states) if len(observed) else np.ones(n_states)
+        return type(self)(np.minimum(rng.gamma(picks + 1), LARGEST_COUNT))
+
+    def distance(self, other: Self) -> Floats:
+        # On the scale of square roots every Poisson has about the same spread.
+        return np.abs(np.sqrt(self.rate)[:, None] - np.sqrt(other.rate))

@@ -1,0 +1,147 @@
+"""The hidden Markov model (PRML 13.2)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.checks import Floats, Ints, finite, non_negative, probabilities
+from core.errors import InputError
+from core.hmm import logspace
+from core.hmm.emissions.base import Emission
+from core.hmm.inference import Chain, LogPass, forward
+from core.hmm.posterior import Posterior
+from core.hmm.sampling import cumulative, walk
+from core.hmm.sequences import Data
+from core.hmm.values import log, permutation, read_only, store, unchecked, whole_number
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class HMM:
+    """θ = (π, A, φ) for K states.
+
+    `pi[k]` is p(z_1 = k) (13.8) and `A[j, k]` is p(z_n = k | z_n−1 = j) (13.7). With `stop`, a
+    sequence ends after state j with probability `stop[j]`, and `A[j].sum() + stop[j]` is 1.
+    Wherever x is asked for, it is one sequence, a list of sequences or a `Sequences`.
+    """
+
+    pi: Floats
+    A: Floats
+    emission: Emission
+    stop: Floats | None
+
+    def __init__(
+        self, pi: ArrayLike, A: ArrayLike, emission: Emission, stop: ArrayLike | None = None
+    ) -> None:
+        pi, A = probabilities(pi, "π", 1), non_negative(A, "A", 2)
+        K = len(pi)
+        if A.shape != (K, K):
+            raise InputError(f"π has {K} states, so A must be {K} by {K}, not {A.shape[0]} by {A.shape[1]}.")
+        if not isinstance(emission, Emission):
+            raise InputError("The emission must be a family such as Categorical, Gaussian or Poisson.")
+        if emission.n_states != K:
+            raise InputError(f"π has {K} states, but the emissions have {emission.n_states}.")
+        if stop is None:
+            exits = probabilities(A, "A", 2)
+        else:
+            stop = non_negative(stop, "The stop probabilities", 1)
+            if len(stop) != K:
+                raise InputError(f"π has {K} states, but there are {len(stop)} stop probabilities.")
+            exits = probabilities(np.column_stack([A, stop]), "A with its stop probability", 2)
+        store(self, pi=pi, emission=emission, **_split(exits))
+
+    @classmethod
+    def assemble(cls, pi: Floats, exits: Floats, emission: Emission) -> "HMM":
+        """A model from parts known to be valid, without checking them again."""
+        return unchecked(cls, pi=pi, emission=emission, **_split(exits))
+
+    @property
+    def n_states(self) -> int:
+        return len(self.pi)
+
+    @property
+    def exits(self) -> Floats:
+        """Every way out of each state, in rows that sum to 1: A, then a column for stop if there is one."""
+        return self.A if self.stop is None else np.column_stack([self.A, self.stop])
+
+    @property
+    def n_free(self) -> int:
+        """The number of free parameters."""
+        return (self.n_states - 1) + (self.exits.size - self.n_states) + self.emission.n_free
+
+    @property
+    def chain(self) -> Chain:
+        end = read_only(np.ones(self.n_states)) if self.stop is None else self.stop
+        return Chain(self.pi, self.A, end, self.emission)
+
+    def sample(self, n: int, rng: np.random.Generator) -> tuple[NDArray[Any], Ints]:
+        """Observations and states for exactly n steps: the chain is not allowed to stop."""
+        z = walk(cumulative(np.vstack([self.A, self.pi])), rng.random(whole_number(n, "The length", 1)))
+        trapped = (self.A.sum(axis=1) == 0)[z[:-1]]
+        if trapped.any():
+            step = int(np.argmax(trapped))
+            raise InputError(f"State {z[step] + 1} always stops, so the sequence ended at step {step + 1}.")
+        return self.emission.sample(z, rng), z
+
+    def log_likelihood(self, x: Data) -> float:
+        """ln p(X | θ) (13.42); −∞ if the data are impossible."""
+        return forward(self.chain, self.emission.encode(x)).log_likelihood
+
+    def posterior(self, x: Data) -> Posterior:
+        return Posterior(self.chain, self.emission.encode(x))
+
+    def viterbi(self, x: Data) -> tuple[Ints, float]:
+        """The most probable path (N,) and its ln p(X, Z) (PRML 13.2.5)."""
+        seen, chain = self.emission.encode(x), self.chain
+        path = np.empty(len(seen.rows), dtype=np.int64)
+        logs = log(chain.pi), log(chain.A), log(chain.end), self.emission.log_table(seen)
+        log_joint = logspace.viterbi(*logs, seen.rows, seen.sequences.bounds, path)
+        if log_joint == -np.inf:
+            raise LogPass(chain, seen).impossible()
+        return path, float(log_joint)
+
+    def log_joint_terms(self, x: Data, paths: ArrayLike) -> Floats:
+        """(P, 3): the start, transition and emission sums of ln (13.10) for each of `paths` (P, N).
+
+        Stopping counts as a transition.
+        """
+        seen, given = self.emission.encode(x), finite(paths, "The paths", 2)
+        if given.shape[1] != len(seen.rows) or not np.isin(given, np.arange(self.n_states)).all():
+            raise InputError(f"A path must give one of the {self.n_states} states for each of the steps.")
+        z, bounds = given.astype(np.intp), seen.sequences.bounds
+        moves = log(self.A)[z[:, :-1], z[:, 1:]]
+        moves[:, bounds[1:-1] - 1] = 0
+        start = log(self.pi)[z[:, bounds[:-1]]].sum(axis=1)
+        transition = moves.sum(axis=1) + log(self.chain.end)[z[:, bounds[1:] - 1]].sum(axis=1)
+        return np.column_stack([start, transition, self.emission.log_table(seen)[seen.rows, z].sum(axis=1)])
+
+    def permuted(self, order: ArrayLike) -> "HMM":
+        """The same model with its states renamed: new state k is old state `order[k]`."""
+        old, exits = permutation(order, self.n_states), self.exits
+        columns = [*old, *range(self.n_states, exits.shape[1])]
+        return HMM.assemble(self.pi[old], exits[np.ix_(old, columns)], self.emission.permuted(old))
+
+
+def _split(exits: Floats) -> dict[str, Floats | None]:
+    K = len(exits)
+    return {
+        "A": np.ascontiguousarray(exits[:, :K]),
+        "stop": exits[:, K].copy() if exits.shape[1] > K else None,
+    }
+
+
+def between(old: HMM, new: HMM, s: float) -> HMM | None:
+    """The model at old + s (new − old), or None where that is not a valid model."""
+
+    def along(a: Floats, b: Floats) -> Floats:
+        # Measured from the nearer end, so that both ends and unchanged entries come out exactly.
+        return a + s * (b - a) if s < 0.5 else b + (s - 1) * (b - a)
+
+    ends = new.emission.parameters
+    emission = {name: along(start, ends[name]) for name, start in old.emission.parameters.items()}
+    stop = None if old.stop is None or new.stop is None else along(old.stop, new.stop)
+    try:
+        return HMM(along(old.pi, new.pi), along(old.A, new.A), type(old.emission)(**emission), stop)
+    except InputError:
+        return None

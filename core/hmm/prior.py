@@ -1,0 +1,93 @@
+"""Imagined counts for π, A and B."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.checks import Floats, finite, non_negative
+from core.errors import InputError
+from core.hmm.counting import expected_log
+from core.hmm.model import HMM
+from core.hmm.values import store
+
+LARGEST_ALPHA = 1e12
+
+
+class Alphas(NamedTuple):
+    """A prior laid out for one model: an α for every cell of `pi`, `exits` and B."""
+
+    pi: Floats
+    exits: Floats
+    B: Floats
+
+    def log_density(self, model: HMM, frozen: Collection[str] = ()) -> float:
+        """Σ (α − 1) ln θ. A frozen table is given, not estimated, so its zeros are left out."""
+        total = 0.0
+        tables = {"pi": model.pi, "A": model.exits, "emission": model.emission.table}
+        for (name, table), alpha in zip(tables.items(), self, strict=True):
+            if table is not None:
+                total += expected_log(alpha - 1, np.where(table > 0, table, 1) if name in frozen else table)
+        return total
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Prior:
+    """A Dirichlet (2.38) on π and on each row of A and of B. The default is flat: maximum likelihood.
+
+    Each α is a number or an array, at least 1. `stay` is added to α on the diagonal of A.
+    With stop probabilities, each row (A[j], stop[j]) is one Dirichlet, and an array for A needs
+    a last column for stopping. B applies to symbols only.
+    """
+
+    pi: Floats
+    A: Floats
+    B: Floats
+    stay: float
+
+    def __init__(self, pi: ArrayLike = 1, A: ArrayLike = 1, B: ArrayLike = 1, stay: float = 0) -> None:
+        extra = float(non_negative(stay, "The extra weight for staying", 0))
+        if extra > LARGEST_ALPHA:
+            raise InputError(f"The extra weight for staying can be at most {LARGEST_ALPHA:g}.")
+        store(self, pi=_alpha(pi, "π"), A=_alpha(A, "A"), B=_alpha(B, "B"), stay=extra)
+
+    @property
+    def is_flat(self) -> bool:
+        return self.stay == 0 and all((alpha == 1).all() for alpha in (self.pi, self.A, self.B))
+
+    def alphas(self, model: HMM) -> Alphas:
+        exits, B = model.exits, model.emission.table
+        return Alphas(
+            _spread(self.pi, model.pi, "π"),
+            _spread(self.A, exits, "A") + self.stay * np.eye(*exits.shape),
+            np.ones(()) if B is None else _spread(self.B, B, "B"),
+        )
+
+    def log_density(self, model: HMM) -> float:
+        """ln p(θ) without its normalising constant: Σ (α − 1) ln θ."""
+        return self.alphas(model).log_density(model)
+
+
+def _alpha(values: ArrayLike, table: str) -> Floats:
+    name = f"α for {table}"
+    alpha = finite(values, name, min(np.array(values, dtype=object).ndim, 2))
+    if alpha.min() < 1:
+        raise InputError(
+            f"{name} must be at least 1, not {alpha.min():g}: "
+            "the M-step takes the posterior's mode, and below 1 there may be none."
+        )
+    if alpha.max() > LARGEST_ALPHA:
+        raise InputError(f"{name} can be at most {LARGEST_ALPHA:g}.")
+    return alpha
+
+
+def _spread(alpha: Floats, table: Floats, name: str) -> Floats:
+    try:
+        return np.full(table.shape, alpha)
+    except ValueError:
+        raise InputError(f"α for {name} has shape {alpha.shape}, which does not fit {table.shape}.") from None
+
+
+FLAT = Prior()

@@ -1,0 +1,87 @@
+"""The E-step, the M-step, and the function Q that joins them (PRML 13.2.1)."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.checks import Floats
+from core.hmm.counting import SMALLEST_COUNT, expected_log, reestimated
+from core.hmm.emissions.base import Observations
+from core.hmm.inference import forward
+from core.hmm.model import HMM
+from core.hmm.prior import Alphas
+from core.hmm.sequences import Data
+from core.hmm.values import read_only, unchecked
+
+
+@dataclass(frozen=True, eq=False)
+class ExpectedCounts:
+    """All that the M-step needs to know about the data, summed over sequences."""
+
+    start: Floats  # (K,): γ(z_1k)
+    transitions: Floats  # (K, K): Σ_n ξ(z_n−1,j, z_nk)
+    stops: Floats  # (K,): γ(z_Nk)
+    occupancy: Floats  # (K,): Σ_n γ(z_nk), gaps left out
+    emissions: Any  # see the family's `statistics`
+    log_constant: float  # the part of Q's emission term that no parameter changes
+    log_likelihood: float
+
+    def exits(self, model: HMM) -> Floats:
+        """The counts behind `model.exits`."""
+        return self.transitions if model.stop is None else np.column_stack([self.transitions, self.stops])
+
+
+def expected_counts(model: HMM, x: Data) -> ExpectedCounts:
+    """The E-step: γ (13.15) and ξ (13.16) under `model`, summed."""
+    return expect(model, model.emission.encode(x))
+
+
+def expect(model: HMM, seen: Observations) -> ExpectedCounts:
+    K = model.n_states
+    sums = np.zeros((K + 2 + len(seen.levels) + 1, K))
+    moves, weights = sums[: K + 2], sums[K + 2 :]
+    messages = forward(model.chain, seen)
+    messages.smooth(seen.rows, weights, moves)
+    sums[sums < SMALLEST_COUNT] = 0
+    occupancy, emissions = model.emission.statistics(seen.levels, weights[:-1])
+    moves = read_only(moves.copy())
+    return unchecked(
+        ExpectedCounts,
+        start=moves[K],
+        transitions=moves[:K],
+        stops=moves[K + 1],
+        occupancy=occupancy,
+        emissions=emissions,
+        log_constant=seen.log_constant,
+        log_likelihood=messages.log_likelihood,
+    )
+
+
+def q_terms(model: HMM, counts: ExpectedCounts) -> Floats:
+    """(3,): the start, transition and emission terms of Q(θ, θold) (13.17).
+
+    θ is `model`, and θold is the model that the counts were expected under.
+    """
+    return np.array(
+        [
+            expected_log(counts.start, model.pi),
+            expected_log(counts.exits(model), model.exits),
+            model.emission.expected_log_prob(counts.occupancy, counts.emissions) + counts.log_constant,
+        ]
+    )
+
+
+def maximise(
+    model: HMM, counts: ExpectedCounts, alphas: Alphas, frozen: Collection[str] = (), floor: float = 0.0
+) -> HMM:
+    """The M-step: the θ that maximises Q(θ, θold) + ln p(θ), one term of (13.17) at a time."""
+    pi, exits, emission = model.pi, model.exits, model.emission
+    if "pi" not in frozen:
+        pi = reestimated(pi, counts.start, alphas.pi)  # (13.18)
+    if "A" not in frozen:
+        exits = reestimated(exits, counts.exits(model), alphas.exits)  # (13.19)
+    if "emission" not in frozen:
+        emission = emission.maximised(counts.occupancy, counts.emissions, alphas.B, floor)  # (13.20-13.23)
+    return HMM.assemble(pi, exits, emission)

@@ -1,0 +1,54 @@
+"""The record of one run of EM."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core.checks import Floats
+from core.hmm.model import HMM
+from core.hmm.steps import ExpectedCounts, q_terms
+from core.hmm.values import unchecked
+
+StopReason = Literal["converged", "max_iter", "identical_states", "variance_floor", "stopped"]
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """T iterations. Entry t of a (T + 1,) field is about θt, and θ0 is the start."""
+
+    models: tuple[HMM, ...]  # (T + 1,)
+    counts: tuple[ExpectedCounts, ...]  # (T + 1,): the E-step under θt
+    log_likelihood: Floats  # (T + 1,): ln p(X | θt)
+    objective: Floats  # (T + 1,): ln p(X | θt) + ln p(θt), which never falls
+    entropy: Floats  # (T + 1,): H of p(Z | X, θt), so that ln p(X | θt) = Q(θt, θt) + H
+    terms_before: Floats  # (T, 3): the terms of (13.17) in Q(θt, θt)
+    terms_after: Floats  # (T, 3): those in Q(θt+1, θt)
+    q_before: Floats  # (T,): Q(θt, θt), without the prior
+    q_after: Floats  # (T,): Q(θt+1, θt), without the prior
+    stop_reason: StopReason
+
+    @property
+    def n_iterations(self) -> int:
+        return len(self.models) - 1
+
+    @classmethod
+    def of(
+        cls, models: list[HMM], counts: list[ExpectedCounts], objective: list[float], reason: StopReason
+    ) -> "Trace":
+        log_likelihood = np.array([step.log_likelihood for step in counts])
+        before = np.array(list(map(q_terms, models, counts)))
+        after = np.array(list(map(q_terms, models[1:], counts))).reshape(-1, 3)
+        return unchecked(
+            cls,
+            models=tuple(models),
+            counts=tuple(counts),
+            log_likelihood=log_likelihood,
+            objective=np.array(objective),
+            entropy=np.maximum(log_likelihood - before.sum(axis=1), 0),
+            terms_before=before[:-1],
+            terms_after=after,
+            q_before=before[:-1].sum(axis=1),
+            q_after=after.sum(axis=1),
+            stop_reason=reason,
+        )
