@@ -1,7 +1,6 @@
 """Hidden Markov models: sampling, inference and EM, in the notation of PRML 13.2."""
 
 from core.hmm.alignment import align, align_to_states
-from core.hmm.compiled import warm_up
 from core.hmm.em import MAX_ITER, TOL, fit
 from core.hmm.emissions.base import Emission
 from core.hmm.emissions.categorical import Categorical
@@ -16,6 +15,7 @@ from core.hmm.sequences import Sequences
 from core.hmm.starts import data_start, random_start
 from core.hmm.steps import ExpectedCounts, expected_counts, maximise, q_terms
 from core.hmm.trace import StopReason, Trace
+from core.hmm.warm import warm_up
 
 __all__ = [
     "HMM",

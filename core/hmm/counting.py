@@ -4,19 +4,38 @@ import numpy as np
 from scipy.special import xlogy
 
 from core.checks import Floats
-from core.estimates import posterior_mode
+from core.estimates import maximum_likelihood, posterior_mode
+from core.hmm.compiled import kernel
+from core.hmm.values import read_only
 
 # Divided by its row's total, a smaller count could round to a probability of 0 for an event
 # that was counted, and Q would be −∞.
 SMALLEST_COUNT = 1e-305
 
 
-def expected_log(counts: Floats, p: Floats) -> float:
-    """Σ counts · ln p, where 0 · ln 0 = 0."""
-    return float(xlogy(counts, p).sum())
+def counted(counts: Floats) -> Floats:
+    """`counts`, which must be contiguous, made read-only and with those too small to use set to 0."""
+    _drop_smallest(counts.ravel())
+    return read_only(counts)
 
 
-def reestimated(old: Floats, counts: Floats, alpha: Floats) -> Floats:
-    """The mode of Dir(α + counts) for each row. A row with nothing to count stays as it was."""
-    mode = posterior_mode(counts, alpha)
-    return np.where(np.isnan(mode), old, mode)
+@kernel
+def _drop_smallest(counts: Floats) -> None:
+    for i in range(len(counts)):
+        if counts[i] < SMALLEST_COUNT:
+            counts[i] = 0.0
+
+
+def expected_log(counts: Floats, p: Floats, axes: int) -> Floats:
+    """Σ counts · ln p over the last `axes` axes, where 0 · ln 0 = 0."""
+    return xlogy(counts, p).sum(axis=tuple(range(-axes, 0)))
+
+
+def reestimated(old: Floats, counts: Floats, alpha: Floats | None) -> Floats:
+    """The mode of Dir(α + counts) for each row; without a prior, the counts normalised.
+
+    A row with nothing to count stays as it was.
+    """
+    new = maximum_likelihood(counts) if alpha is None else posterior_mode(counts, alpha)
+    np.putmask(new, np.isnan(new), old)
+    return new

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 
 from core.checks import non_negative
 from core.errors import InputError
-from core.hmm.model import HMM
+from core.hmm.inference import Workspace
+from core.hmm.model import HMM, PARTS
 from core.hmm.prior import FLAT, Prior
 from core.hmm.sequences import Data
 from core.hmm.steps import expect, maximise
@@ -14,7 +15,6 @@ from core.hmm.values import whole_number
 
 MAX_ITER = 500
 TOL = 1e-4
-PARTS = ("pi", "A", "emission")
 
 Progress = Callable[[int], bool | None]
 
@@ -35,17 +35,18 @@ def fit(
     `progress(iterations_done)` is called after each iteration, and returns True to stop.
     """
     frozen = _checked(max_iter, tol, frozen)
-    seen, alphas, flat = model.emission.encode(x), prior.alphas(model), prior.is_flat
+    seen, alphas = model.emission.encode(x), prior.alphas(model)
+    space = Workspace(seen, model.n_states)
     floor = 0.0 if "emission" in frozen else model.emission.floor(seen.sequences.observed)
 
     models, counts, objective = [], [], []
     reason: StopReason = "max_iter"
     for t in range(max_iter + 1):
         # E-step: count, in fractions, the starts, moves and emissions that θ expects.
-        expected = expect(model, seen)
+        expected = expect(model, seen, space)
         models.append(model)
         counts.append(expected)
-        objective.append(expected.log_likelihood + (0.0 if flat else alphas.log_density(model, frozen)))
+        objective.append(expected.log_likelihood + alphas.log_density(model, frozen))
 
         interrupted = t > 0 and progress is not None and progress(t)
         if t > 0 and tol is not None and has_converged(objective, models[-2], model, tol):

@@ -17,6 +17,7 @@ from core.hmm import logspace, scaled
 from core.hmm.emissions.base import Emission, Observations
 from core.hmm.scaled import Rows
 from core.hmm.values import log
+from core.hmm.vectors import states
 
 # Underflow may be amplified this much: no probability is then off by more than about 1e-268.
 LARGEST_AMPLIFICATION = 1e40
@@ -31,6 +32,15 @@ class Chain(NamedTuple):
     A: Floats
     end: Floats
     emission: Emission
+
+
+class Workspace:
+    """The large arrays of a pass. EM reuses them: fresh memory costs about as much as the pass itself."""
+
+    def __init__(self, seen: Observations, K: int) -> None:
+        N, U = len(seen.rows), len(seen.levels) + 1
+        self.b, self.peaks, self.weights = np.empty((U, K)), np.empty(U), np.empty((U, K))
+        self.alpha, self.c = np.empty((N, K)), np.empty(N + len(seen.sequences.lengths))
 
 
 @dataclass(eq=False)
@@ -51,16 +61,19 @@ class ScaledPass:
         """Add each step's γ to `gamma[bins[n]]`, and the expected moves to `moves` (K + 2, K)."""
         _, A, end, _ = self.chain
         rows, bounds = self.seen.rows, self.seen.sequences.bounds
-        scaled.backward(A, end, self.b, rows, bounds, self.filtered, self.c, bins, gamma, moves)
+        scaled.backward(
+            states(len(A)), A, end, self.b, rows, bounds, self.filtered, self.c, bins, gamma, moves
+        )
 
 
 class LogPass:
     """A forward pass on logarithms. ln α (13.36) is `message` plus the running sum of `shift`."""
 
-    def __init__(self, chain: Chain, seen: Observations) -> None:
+    def __init__(self, chain: Chain, seen: Observations, space: Workspace | None = None) -> None:
+        space = space or Workspace(seen, len(chain.pi))
         self.chain, self.seen = chain, seen
-        log_b, bounds = chain.emission.log_table(seen), seen.sequences.bounds
-        self.message, self.shift = np.empty((len(seen.rows), len(chain.pi))), np.empty(len(seen.rows))
+        log_b, bounds = chain.emission.log_table(seen, space.b), seen.sequences.bounds
+        self.message, self.shift = space.alpha, space.c[: len(seen.rows)]
         logspace.sweep(log(chain.pi), log(chain.A), log_b, seen.rows, bounds, self.message, self.shift)
         self.message += log_b[seen.rows]
         self.message -= np.where(np.isfinite(self.shift), self.shift, 0)[:, None]
@@ -95,22 +108,15 @@ class LogPass:
         )
 
 
-def forward(chain: Chain, seen: Observations) -> ScaledPass | LogPass:
+def forward(chain: Chain, seen: Observations, space: Workspace | None = None) -> ScaledPass | LogPass:
     """The forward pass, with the likelihood (13.63)."""
     pi, A, end, emission = chain
-    rows, bounds = seen.rows, seen.sequences.bounds
-    b = emission.log_table(seen)
-    peaks = np.empty(len(b))
-    scaled.subtract_peaks(b, peaks)
+    K, rows, bounds = states(len(pi)), seen.rows, seen.sequences.bounds
+    space = space or Workspace(seen, len(pi))
+    b, peaks, alpha, c = emission.log_table(seen, space.b), space.peaks, space.alpha, space.c
+    scaled.subtract_peaks(K, b, peaks)
     np.exp(b, out=b)
-    alpha, c = np.empty((len(rows), len(pi))), np.empty(len(rows) + len(bounds) - 1)
-    scaled.forward(pi, A, end, b, rows, bounds, alpha, c)
-    smallest = c.min()
-    exact = smallest > 1 / LARGEST_AMPLIFICATION and (
-        min(smallest, A.min()) > PLAINLY_SAFE
-        or scaled.amplification(A, end, b, rows, bounds, c) < LARGEST_AMPLIFICATION
-    )
-    if not exact:
-        del b, alpha
-        return LogPass(chain, seen)
-    return ScaledPass(chain, seen, b, alpha, c, float(np.log(c).sum() + peaks[rows].sum()))
+    log_likelihood, smallest = scaled.forward(K, pi, A, end, b, peaks, rows, bounds, alpha, c)
+    if smallest > PLAINLY_SAFE or scaled.amplification(K, A, end, b, rows, bounds, c) < LARGEST_AMPLIFICATION:
+        return ScaledPass(chain, seen, b, alpha, c, float(log_likelihood))
+    return LogPass(chain, seen, space)

@@ -7,6 +7,7 @@ import numpy as np
 from core.checks import Floats, Ints
 from core.hmm.compiled import kernel
 from core.hmm.scaled import Rows
+from core.hmm.vectors import States, max_plus, put, put_choices, row, vector
 
 # A term this far under the largest, in logs, does not change a sum of doubles.
 NEGLIGIBLE = -40.0
@@ -88,33 +89,32 @@ def smooth(
 
 @kernel
 def viterbi(
-    log_pi: Floats, log_A: Floats, log_end: Floats, log_b: Floats, rows: Rows, bounds: Ints, path: Ints
+    K: States,
+    log_pi: Floats,
+    log_A: Floats,
+    log_end: Floats,
+    log_b: Floats,
+    rows: Rows,
+    bounds: Ints,
+    path: Ints,
 ) -> float:
-    """Fill `path` by (13.68) to (13.71) and return its ln p(X, Z)."""
-    K = len(log_pi)
-    came_from = np.empty((len(rows), K), dtype=np.uint16)
-    omega, before = np.empty(K), np.empty(K)
+    """Fill `path` by (13.68) to (13.71), and return its ln p(X, Z)."""
+    psi, final = np.empty((len(rows), len(K)), dtype=np.uint8), np.empty((1, len(K)))
     log_joint = 0.0
     for s in range(len(bounds) - 1):
         first, last = bounds[s], bounds[s + 1] - 1
-        for k in range(K):
-            omega[k] = log_pi[k] + log_b[rows[first], k]
+        omega = vector(K, log_pi) + row(K, log_b, rows[first])
         for n in range(first + 1, last + 1):
-            for k in range(K):
-                before[k] = omega[k]
-            for k in range(K):
-                best, state = before[0] + log_A[0, k], 0
-                for j in range(1, K):
-                    score = before[j] + log_A[j, k]
-                    state = j if score > best else state
-                    best = score if score > best else best
-                omega[k] = best + log_b[rows[n], k]
-                came_from[n, k] = state
-        best, path[last] = -np.inf, 0
-        for k in range(K):
-            if omega[k] + log_end[k] > best:
-                best, path[last] = omega[k] + log_end[k], k
-        log_joint += best
+            put_choices(psi, n, omega, log_A)
+            omega = max_plus(omega, log_A) + row(K, log_b, rows[n])
+        put(final, 0, omega + vector(K, log_end))
+        state = np.uint8(0)
+        for k in range(len(K)):
+            if final[0, k] > final[0, state]:
+                state = np.uint8(k)
+        log_joint += final[0, state]
         for n in range(last, first, -1):
-            path[n - 1] = came_from[n, path[n]]
+            path[n] = state
+            state = psi[n, state]
+        path[first] = state
     return log_joint

@@ -1,6 +1,7 @@
 """The hidden Markov model (PRML 13.2)."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,16 @@ from core.hmm.inference import Chain, LogPass, forward
 from core.hmm.posterior import Posterior
 from core.hmm.sampling import cumulative, walk
 from core.hmm.sequences import Data
-from core.hmm.values import log, permutation, read_only, store, unchecked, whole_number
+from core.hmm.values import Frozen, log, permutation, read_only, store, unchecked, whole_number, with_column
+from core.hmm.vectors import states
+
+# The kernels grow with the square of the number of states.
+MAX_STATES = 64
+PARTS = ("pi", "A", "emission")
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class HMM:
+class HMM(Frozen):
     """θ = (π, A, φ) for K states.
 
     `pi[k]` is p(z_1 = k) (13.8) and `A[j, k]` is p(z_n = k | z_n−1 = j) (13.7). With `stop`, a
@@ -36,6 +42,8 @@ class HMM:
     ) -> None:
         pi, A = probabilities(pi, "π", 1), non_negative(A, "A", 2)
         K = len(pi)
+        if K > MAX_STATES:
+            raise InputError(f"A model can have at most {MAX_STATES} states, not {K}.")
         if A.shape != (K, K):
             raise InputError(f"π has {K} states, so A must be {K} by {K}, not {A.shape[0]} by {A.shape[1]}.")
         if not isinstance(emission, Emission):
@@ -43,18 +51,19 @@ class HMM:
         if emission.n_states != K:
             raise InputError(f"π has {K} states, but the emissions have {emission.n_states}.")
         if stop is None:
-            exits = probabilities(A, "A", 2)
+            exits = probabilities(np.ascontiguousarray(A), "A", 2)
         else:
             stop = non_negative(stop, "The stop probabilities", 1)
             if len(stop) != K:
                 raise InputError(f"π has {K} states, but there are {len(stop)} stop probabilities.")
-            exits = probabilities(np.column_stack([A, stop]), "A with its stop probability", 2)
-        store(self, pi=pi, emission=emission, **_split(exits))
+            exits = probabilities(with_column(A, stop), "A with its stop probability", 2)
+        store(self, **vars(HMM.assemble(pi, exits, emission)))
 
     @classmethod
     def assemble(cls, pi: Floats, exits: Floats, emission: Emission) -> "HMM":
         """A model from parts known to be valid, without checking them again."""
-        return unchecked(cls, pi=pi, emission=emission, **_split(exits))
+        A, stop = (exits, None) if exits.shape[1] == len(pi) else (exits[:, :-1].copy(), exits[:, -1].copy())
+        return unchecked(cls, pi=pi, A=A, emission=emission, stop=stop)
 
     @property
     def n_states(self) -> int:
@@ -63,7 +72,13 @@ class HMM:
     @property
     def exits(self) -> Floats:
         """Every way out of each state, in rows that sum to 1: A, then a column for stop if there is one."""
-        return self.A if self.stop is None else np.column_stack([self.A, self.stop])
+        return self.A if self.stop is None else with_column(self.A, self.stop)
+
+    @property
+    def tables(self) -> dict[str, Floats]:
+        """Those of the PARTS that are rows of probabilities."""
+        tables = zip(PARTS, (self.pi, self.exits, self.emission.table), strict=True)
+        return {part: table for part, table in tables if table is not None}
 
     @property
     def n_free(self) -> int:
@@ -72,7 +87,7 @@ class HMM:
 
     @property
     def chain(self) -> Chain:
-        end = read_only(np.ones(self.n_states)) if self.stop is None else self.stop
+        end = _ones(len(self.pi)) if self.stop is None else self.stop
         return Chain(self.pi, self.A, end, self.emission)
 
     def sample(self, n: int, rng: np.random.Generator) -> tuple[NDArray[Any], Ints]:
@@ -96,7 +111,7 @@ class HMM:
         seen, chain = self.emission.encode(x), self.chain
         path = np.empty(len(seen.rows), dtype=np.int64)
         logs = log(chain.pi), log(chain.A), log(chain.end), self.emission.log_table(seen)
-        log_joint = logspace.viterbi(*logs, seen.rows, seen.sequences.bounds, path)
+        log_joint = logspace.viterbi(states(self.n_states), *logs, seen.rows, seen.sequences.bounds, path)
         if log_joint == -np.inf:
             raise LogPass(chain, seen).impossible()
         return path, float(log_joint)
@@ -120,15 +135,14 @@ class HMM:
         """The same model with its states renamed: new state k is old state `order[k]`."""
         old, exits = permutation(order, self.n_states), self.exits
         columns = [*old, *range(self.n_states, exits.shape[1])]
-        return HMM.assemble(self.pi[old], exits[np.ix_(old, columns)], self.emission.permuted(old))
+        return HMM.assemble(
+            self.pi[old], exits.take(old, axis=0).take(columns, axis=1), self.emission.permuted(old)
+        )
 
 
-def _split(exits: Floats) -> dict[str, Floats | None]:
-    K = len(exits)
-    return {
-        "A": np.ascontiguousarray(exits[:, :K]),
-        "stop": exits[:, K].copy() if exits.shape[1] > K else None,
-    }
+@cache
+def _ones(K: int) -> Floats:
+    return read_only(np.ones(K))
 
 
 def between(old: HMM, new: HMM, s: float) -> HMM | None:

@@ -6,35 +6,37 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import xlogy
 
 from core.checks import Floats, finite, non_negative
 from core.errors import InputError
-from core.hmm.counting import expected_log
-from core.hmm.model import HMM
-from core.hmm.values import store
+from core.hmm.model import HMM, PARTS
+from core.hmm.values import Frozen, store
 
 LARGEST_ALPHA = 1e12
 
 
 class Alphas(NamedTuple):
-    """A prior laid out for one model: an α for every cell of `pi`, `exits` and B."""
+    """A prior laid out for one model: an α for every cell of `pi`, `exits` and B, or None where flat."""
 
-    pi: Floats
-    exits: Floats
-    B: Floats
+    pi: Floats | None
+    exits: Floats | None
+    B: Floats | None
 
     def log_density(self, model: HMM, frozen: Collection[str] = ()) -> float:
         """Σ (α − 1) ln θ. A frozen table is given, not estimated, so its zeros are left out."""
         total = 0.0
-        tables = {"pi": model.pi, "A": model.exits, "emission": model.emission.table}
-        for (name, table), alpha in zip(tables.items(), self, strict=True):
-            if table is not None:
-                total += expected_log(alpha - 1, np.where(table > 0, table, 1) if name in frozen else table)
+        for part, alpha in zip(PARTS, self, strict=True):
+            if alpha is not None:
+                table = model.tables[part]
+                total += float(
+                    xlogy(alpha - 1, np.where(table > 0, table, 1) if part in frozen else table).sum()
+                )
         return total
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class Prior:
+class Prior(Frozen):
     """A Dirichlet (2.38) on π and on each row of A and of B. The default is flat: maximum likelihood.
 
     Each α is a number or an array, at least 1. `stay` is added to α on the diagonal of A.
@@ -53,17 +55,14 @@ class Prior:
             raise InputError(f"The extra weight for staying can be at most {LARGEST_ALPHA:g}.")
         store(self, pi=_alpha(pi, "π"), A=_alpha(A, "A"), B=_alpha(B, "B"), stay=extra)
 
-    @property
-    def is_flat(self) -> bool:
-        return self.stay == 0 and all((alpha == 1).all() for alpha in (self.pi, self.A, self.B))
-
     def alphas(self, model: HMM) -> Alphas:
         exits, B = model.exits, model.emission.table
-        return Alphas(
+        tables = (
             _spread(self.pi, model.pi, "π"),
             _spread(self.A, exits, "A") + self.stay * np.eye(*exits.shape),
             np.ones(()) if B is None else _spread(self.B, B, "B"),
         )
+        return Alphas(*(alpha if alpha.max() > 1 else None for alpha in tables))
 
     def log_density(self, model: HMM) -> float:
         """ln p(θ) without its normalising constant: Σ (α − 1) ln θ."""

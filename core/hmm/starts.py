@@ -10,6 +10,9 @@ from core.hmm.values import whole_number
 
 # The share of each observation that is spread over all states, so that none starts too sure.
 DOUBT = 0.1
+# Half an imagined count of each symbol: a zero would never recover.
+IMAGINED = np.full((), 1.5)
+FAR_FROM_COLLAPSE = 1e6
 STAY = 0.8
 CLUSTERING_ROUNDS = 20
 
@@ -35,9 +38,10 @@ def data_start(like: HMM, x: Data, n_states: int) -> HMM:
         if emission.discrete:
             weights = (1 - DOUBT) * weights + DOUBT * np.outer(weights.sum(1), weights.sum(0) / len(clusters))
         occupancy, statistics = emission.statistics(seen.levels, weights.astype(np.float64))
-        floor = 1e6 * emission.floor(data.observed)
+        floor = FAR_FROM_COLLAPSE * emission.floor(data.observed)
+        # A state that gets no cluster keeps these scattered parameters.
         emission = emission.random(data.observed, K, np.random.default_rng(0))
-        emission = emission.maximised(occupancy, statistics, np.full((), 1.5), floor)
+        emission = emission.maximised(occupancy, statistics, IMAGINED, floor)
     return _with_stop(like, data, np.full(K, 1 / K), STAY * np.eye(K) + (1 - STAY) / K, emission)
 
 

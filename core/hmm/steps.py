@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from core.checks import Floats
-from core.hmm.counting import SMALLEST_COUNT, expected_log, reestimated
+from core.hmm.counting import counted, expected_log, reestimated
 from core.hmm.emissions.base import Observations
-from core.hmm.inference import forward
+from core.hmm.inference import Workspace, forward
 from core.hmm.model import HMM
 from core.hmm.prior import Alphas
 from core.hmm.sequences import Data
-from core.hmm.values import read_only, unchecked
+from core.hmm.values import Frozen, unchecked, with_column
 
 
 @dataclass(frozen=True, eq=False)
-class ExpectedCounts:
+class ExpectedCounts(Frozen):
     """All that the M-step needs to know about the data, summed over sequences."""
 
     start: Floats  # (K,): γ(z_1k)
@@ -30,23 +30,23 @@ class ExpectedCounts:
 
     def exits(self, model: HMM) -> Floats:
         """The counts behind `model.exits`."""
-        return self.transitions if model.stop is None else np.column_stack([self.transitions, self.stops])
+        return self.transitions if model.stop is None else with_column(self.transitions, self.stops)
 
 
 def expected_counts(model: HMM, x: Data) -> ExpectedCounts:
     """The E-step: γ (13.15) and ξ (13.16) under `model`, summed."""
-    return expect(model, model.emission.encode(x))
+    seen = model.emission.encode(x)
+    return expect(model, seen, Workspace(seen, model.n_states))
 
 
-def expect(model: HMM, seen: Observations) -> ExpectedCounts:
+def expect(model: HMM, seen: Observations, space: Workspace) -> ExpectedCounts:
     K = model.n_states
-    sums = np.zeros((K + 2 + len(seen.levels) + 1, K))
-    moves, weights = sums[: K + 2], sums[K + 2 :]
-    messages = forward(model.chain, seen)
+    moves, weights = np.zeros((K + 2, K)), space.weights
+    weights.fill(0)
+    messages = forward(model.chain, seen, space)
     messages.smooth(seen.rows, weights, moves)
-    sums[sums < SMALLEST_COUNT] = 0
     occupancy, emissions = model.emission.statistics(seen.levels, weights[:-1])
-    moves = read_only(moves.copy())
+    moves = counted(moves)
     return unchecked(
         ExpectedCounts,
         start=moves[K],
@@ -54,7 +54,7 @@ def expect(model: HMM, seen: Observations) -> ExpectedCounts:
         stops=moves[K + 1],
         occupancy=occupancy,
         emissions=emissions,
-        log_constant=seen.log_constant,
+        log_constant=model.emission.log_constant(seen.levels, weights[:-1]),
         log_likelihood=messages.log_likelihood,
     )
 
@@ -63,14 +63,12 @@ def q_terms(model: HMM, counts: ExpectedCounts) -> Floats:
     """(3,): the start, transition and emission terms of Q(θ, θold) (13.17).
 
     θ is `model`, and θold is the model that the counts were expected under.
+    Both may be `stacked`, which adds a leading axis to the result.
     """
-    return np.array(
-        [
-            expected_log(counts.start, model.pi),
-            expected_log(counts.exits(model), model.exits),
-            model.emission.expected_log_prob(counts.occupancy, counts.emissions) + counts.log_constant,
-        ]
-    )
+    start = expected_log(counts.start, model.pi, 1)
+    transition = expected_log(counts.exits(model), model.exits, 2)
+    emission = model.emission.expected_log_prob(counts.occupancy, counts.emissions) + counts.log_constant
+    return np.stack([start, transition, emission], axis=-1)
 
 
 def maximise(

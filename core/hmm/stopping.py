@@ -9,7 +9,7 @@ from core.hmm.trace import StopReason
 
 PATIENCE = 4
 # The relative error of a computed objective, with room to spare.
-ROUNDING = 1e-14
+ROUNDING = 1e-13
 # A probability that grows by this factor in one iteration is on its way somewhere.
 GROWTH = 1.01
 SAME = 1e-9
@@ -22,11 +22,11 @@ def has_converged(objective: list[float], old: HMM, new: HMM, tol: float) -> boo
     small and shrinking for several iterations, fast enough that all those to come add up to less
     than `tol`; and no probability may be climbing out of obscurity.
     """
-    if len(objective) <= PATIENCE or not objective[-1] - objective[-1 - PATIENCE] <= PATIENCE * tol + (
-        noise := ROUNDING * (1 + abs(objective[-1]))
-    ):
-        return False
     gains = [after - before for before, after in pairwise(objective[-1 - PATIENCE :])]
+    noise = ROUNDING * (1 + abs(objective[-1]))
+    # A start that the prior rules out has objective −∞, and its gain is not small.
+    if len(gains) < PATIENCE or not all(gain <= tol + noise < np.inf for gain in gains):
+        return False
     # Gains that shrink by r = later / earlier each time add up to later / (1 − r).
     settled = all(
         later <= noise or later * earlier < tol * (earlier - later) for earlier, later in pairwise(gains)
@@ -35,8 +35,7 @@ def has_converged(objective: list[float], old: HMM, new: HMM, tol: float) -> boo
 
 
 def _is_climbing(old: HMM, new: HMM) -> bool:
-    tables = (old.pi, new.pi), (old.exits, new.exits), (old.emission.table, new.emission.table)
-    return any(before is not None and (after > GROWTH * before).any() for before, after in tables)
+    return any((new.tables[part] > GROWTH * table).any() for part, table in old.tables.items())
 
 
 def kind_of_fixed_point(model: HMM, floor: float) -> StopReason:

@@ -8,13 +8,13 @@ import numpy as np
 from core.checks import Floats
 from core.hmm.model import HMM
 from core.hmm.steps import ExpectedCounts, q_terms
-from core.hmm.values import unchecked
+from core.hmm.values import Frozen, stacked, unchecked
 
 StopReason = Literal["converged", "max_iter", "identical_states", "variance_floor", "stopped"]
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(Frozen):
     """T iterations. Entry t of a (T + 1,) field is about θt, and θ0 is the start."""
 
     models: tuple[HMM, ...]  # (T + 1,)
@@ -36,9 +36,11 @@ class Trace:
     def of(
         cls, models: list[HMM], counts: list[ExpectedCounts], objective: list[float], reason: StopReason
     ) -> "Trace":
-        log_likelihood = np.array([step.log_likelihood for step in counts])
-        before = np.array(list(map(q_terms, models, counts)))
-        after = np.array(list(map(q_terms, models[1:], counts))).reshape(-1, 3)
+        expected = stacked(counts)
+        log_likelihood = expected.log_likelihood
+        before = q_terms(stacked(models), expected)
+        # The last counts were never used, so the last model stands in to keep the shapes.
+        after = q_terms(stacked([*models[1:], models[-1]]), expected)[:-1]
         return unchecked(
             cls,
             models=tuple(models),

@@ -1,5 +1,8 @@
 """Small tools for frozen values that hold arrays."""
 
+from collections.abc import Sequence
+from dataclasses import is_dataclass
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,8 +15,24 @@ T = TypeVar("T")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 
+class Frozen:
+    """A value whose arrays are read-only again after it has been pickled or copied."""
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        _filled(self, fields)
+
+
 def store(value: T, **fields: Any) -> T:
     """Set the fields of a frozen dataclass while it is being built; arrays become read-only."""
+    return _filled(value, fields)
+
+
+def unchecked(kind: type[T], **fields: Any) -> T:
+    """A value from fields known to be valid. Checking an M-step would cost more than making it."""
+    return _filled(object.__new__(kind), fields)
+
+
+def _filled(value: T, fields: dict[str, Any]) -> T:
     for field in fields.values():
         if type(field) is np.ndarray:
             field.setflags(write=False)
@@ -21,9 +40,20 @@ def store(value: T, **fields: Any) -> T:
     return value
 
 
-def unchecked(kind: type[T], **fields: Any) -> T:
-    """A value from fields known to be valid. Checking an M-step would cost more than making it."""
-    return store(object.__new__(kind), **fields)
+def stacked(values: Sequence[Any]) -> Any:
+    """One value like those given, in which every array has a new first axis that runs over them."""
+    first = values[0]
+    if is_dataclass(first):
+        return unchecked(
+            type(first), **{name: stacked(list(map(attrgetter(name), values))) for name in vars(first)}
+        )
+    if isinstance(first, tuple):
+        return type(first)(*map(stacked, zip(*values, strict=True)))
+    return None if first is None else np.array(values)
+
+
+def with_column(table: Floats, column: Floats) -> Floats:
+    return np.concatenate([table, column[..., None]], axis=-1)
 
 
 def log(p: ArrayLike) -> Floats:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.checks import Floats, Ints
+from core.errors import InputError
 from core.hmm.sequences import Data, Sequences
-from core.hmm.values import permutation, unchecked
+from core.hmm.values import Frozen, permutation, read_only, unchecked
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +24,10 @@ class Observations:
     sequences: Sequences
     levels: Floats
     rows: NDArray[np.uint32]
-    log_constant: float
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class Emission(ABC):
+class Emission(Frozen, ABC):
     """A frozen dataclass whose fields are arrays with the state on their first axis."""
 
     discrete: ClassVar[bool] = False
@@ -45,11 +45,11 @@ class Emission(ABC):
         """Σγ (K,) and the sufficient statistics, from the γ that each level collected (U, K)."""
 
     @abstractmethod
-    def expected_log_prob(self, occupancy: Floats, statistics: Any) -> float:
-        """The last term of (13.17), apart from `log_constant`."""
+    def expected_log_prob(self, occupancy: Floats, statistics: Any) -> Floats:
+        """The last term of (13.17), less `log_constant`. Batched over leading axes."""
 
     @abstractmethod
-    def maximised(self, occupancy: Floats, statistics: Any, alpha: Floats, floor: float) -> Self:
+    def maximised(self, occupancy: Floats, statistics: Any, alpha: Floats | None, floor: float) -> Self:
         """The M-step. A state with no expected counts keeps its parameters."""
 
     @abstractmethod
@@ -60,11 +60,11 @@ class Emission(ABC):
     def distance(self, other: Self) -> Floats:
         """(K, K'): how unlike state k is to state k' of `other`; 0 when they are the same."""
 
-    def check(self, x: Sequences) -> None:  # noqa: B027
+    def check(self, x: Sequences) -> None:
         """Raise InputError if some value is not of the kind that the family emits."""
 
-    def log_constant(self, observed: Floats) -> float:
-        """The part of Σ_n ln p(x_n | φ) that `expected_log_prob` leaves out, being free of φ."""
+    def log_constant(self, levels: Floats, weights: Floats) -> float:
+        """A part of Σ_n ln p(x_n | φ) that is free of φ, and that `expected_log_prob` leaves out."""
         return 0.0
 
     def floor(self, observed: Floats) -> float:
@@ -103,7 +103,14 @@ class Emission(ABC):
 
     def sample(self, z: ArrayLike, rng: np.random.Generator) -> NDArray[Any]:
         """One observation for each state in z."""
-        return self.draw(np.asarray(z, dtype=np.int64), rng)
+        states = np.asarray(z)
+        if (
+            states.ndim != 1
+            or states.dtype.kind not in "iu"
+            or ((states < 0) | (states >= self.n_states)).any()
+        ):
+            raise InputError(f"Give a list of states, each one of the {self.n_states} states counted from 0.")
+        return self.draw(states.astype(np.int64), rng)
 
     def permuted(self, order: ArrayLike) -> Self:
         """New state k is old state `order[k]`."""
@@ -116,23 +123,22 @@ class Emission(ABC):
         sequences = Sequences.of(x)
         self.check(sequences)
         observed = sequences.observed
-        levels, rows = _distinct(observed) if self.discrete else (observed, np.arange(len(observed)))
-        if len(observed) < len(sequences):
-            seen, rows = rows, np.full(len(sequences), len(levels))
+        if not self.discrete:
+            levels, rows = observed, np.arange(len(observed), dtype=np.uint32)
+        elif 0 <= sequences.survey.highest <= len(observed) // 8:
+            # Small whole numbers are their own rows, which saves a sort.
+            levels, rows = np.arange(sequences.survey.highest + 1), observed.astype(np.uint32)
+        else:
+            levels, inverse = np.unique(observed, return_inverse=True)
+            rows = inverse.astype(np.uint32)
+        if sequences.survey.n_gaps:
+            seen, rows = rows, np.full(len(sequences), len(levels), dtype=np.uint32)
             rows[~np.isnan(sequences.values)] = seen
-        return Observations(sequences, levels, rows.astype(np.uint32), self.log_constant(observed))
+        return Observations(sequences, read_only(levels), rows)
 
-    def log_table(self, seen: Observations) -> Floats:
+    def log_table(self, seen: Observations, out: Floats | None = None) -> Floats:
         """(U + 1, K): ln p(level | φ_k), and a row of zeros for gaps."""
-        table = np.empty((len(seen.levels) + 1, self.n_states))
+        table = np.empty((len(seen.levels) + 1, self.n_states)) if out is None else out
         table[-1] = 0
         self.log_density(seen.levels, table[:-1])
         return table
-
-
-def _distinct(whole: Floats) -> tuple[Floats, Ints]:
-    """Levels and rows for whole numbers from 0. Small ones are their own rows, which saves a sort."""
-    largest = whole.max(initial=0)
-    if largest <= len(whole) // 8:
-        return np.arange(largest + 1), whole.astype(np.int64)
-    return np.unique(whole, return_inverse=True)

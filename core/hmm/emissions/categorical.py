@@ -10,11 +10,12 @@ from scipy.spatial.distance import cdist
 
 from core.checks import Floats, Ints, probabilities
 from core.errors import InputError
-from core.hmm.counting import expected_log, reestimated
+from core.hmm.compiled import kernel
+from core.hmm.counting import counted, expected_log, reestimated
 from core.hmm.emissions.base import Emission
 from core.hmm.sampling import cumulative, roll
 from core.hmm.sequences import Sequences
-from core.hmm.values import log, store, unchecked
+from core.hmm.values import store, unchecked
 
 WINDOW = 9
 
@@ -27,7 +28,7 @@ class Categorical(Emission):
     discrete = True
 
     def __init__(self, B: ArrayLike) -> None:
-        store(self, B=probabilities(B, "B", 2))
+        store(self, B=np.ascontiguousarray(probabilities(B, "B", 2)))
 
     @property
     def n_symbols(self) -> int:
@@ -42,25 +43,24 @@ class Categorical(Emission):
         return self.B
 
     def check(self, x: Sequences) -> None:
-        v, last = x.values, self.n_symbols - 1
-        x.refuse((v < 0) | (v > last) | (np.floor(v) < v), f"symbols are whole numbers from 0 to {last}")
+        x.require_whole(self.n_symbols - 1, "symbols")
 
     def log_density(self, levels: Floats, out: Floats) -> None:
-        out[:] = log(self.B.take(levels.astype(np.intp), axis=1)).T
+        _log_density(self.B, levels, out)
 
     def draw(self, z: Ints, rng: np.random.Generator) -> Ints:
-        return roll(cumulative(self.B), np.arange(self.n_states)[z], rng.random(len(z)))
+        return roll(cumulative(self.B), z, rng.random(len(z)))
 
     def statistics(self, levels: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """(K, M): how often each state is expected to have shown each symbol."""
-        counts = np.zeros(self.B.shape)
-        counts[:, levels.astype(np.intp)] = weights.T
-        return counts.sum(axis=1), counts
+        counts, occupancy = np.zeros(self.B.shape), np.zeros(len(self.B))
+        _tally(levels, weights, counts, occupancy)
+        return counted(occupancy), counted(counts)
 
-    def expected_log_prob(self, occupancy: Floats, statistics: Floats) -> float:
-        return expected_log(statistics, self.B)
+    def expected_log_prob(self, occupancy: Floats, statistics: Floats) -> Floats:
+        return expected_log(statistics, self.B, 2)
 
-    def maximised(self, occupancy: Floats, statistics: Floats, alpha: Floats, floor: float) -> Self:
+    def maximised(self, occupancy: Floats, statistics: Floats, alpha: Floats | None, floor: float) -> Self:
         """(13.23), with α − 1 imagined counts."""
         return unchecked(type(self), B=reestimated(self.B, statistics, alpha))
 
@@ -89,3 +89,18 @@ class Categorical(Emission):
         score = np.linalg.eigh(excess).eigenvectors[:, -1] / root
         score *= np.sign(score[np.argmax(np.abs(score))])
         return uniform_filter1d(score[x], WINDOW) + score[x] / WINDOW
+
+
+@kernel
+def _log_density(B: Floats, levels: Floats, out: Floats) -> None:
+    for u in range(len(levels)):
+        for k in range(len(B)):
+            out[u, k] = np.log(B[k, int(levels[u])])
+
+
+@kernel
+def _tally(levels: Floats, weights: Floats, counts: Floats, occupancy: Floats) -> None:
+    for u in range(len(levels)):
+        for k in range(len(counts)):
+            counts[k, int(levels[u])] = weights[u, k]
+            occupancy[k] += weights[u, k]

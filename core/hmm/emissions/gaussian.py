@@ -9,16 +9,24 @@ from numpy.typing import ArrayLike
 from core.checks import Floats, Ints, finite, positive
 from core.errors import InputError
 from core.hmm.compiled import kernel
+from core.hmm.counting import SMALLEST_COUNT
 from core.hmm.emissions.base import Emission
 from core.hmm.sequences import LARGEST_VALUE
-from core.hmm.values import store, unchecked
+from core.hmm.values import read_only, store, unchecked
+from core.hmm.vectors import States, largest, put, row, states, vector, zeros
 
+LOG_2PI = float(np.log(2 * np.pi))
 FLOOR_RATIO = 1e-6
 SMALLEST_VARIANCE = 1e-300
+# Each pass over the data gains about 15 digits of the mean, and a double spans 600.
+MOST_PASSES = 40
 
 
 class Moments(NamedTuple):
-    """For each state (K,): the γ-weighted mean of x, and Σ_n γ(z_nk) (x_n − mean_k)²."""
+    """For each state (K,): the γ-weighted mean of x, and Σ_n γ(z_nk) (x_n − mean_k)².
+
+    A state with no weight has the model's own mean.
+    """
 
     mean: Floats
     scatter: Floats
@@ -40,32 +48,26 @@ class Gaussian(Emission):
         if self.var.min() < SMALLEST_VARIANCE:
             raise InputError(f"The variances must be at least {SMALLEST_VARIANCE:g}.")
 
-    @property
-    def log_peak(self) -> Floats:
-        """ln of each state's density at its mean."""
-        return -0.5 * (np.log(self.var) + np.log(2 * np.pi))
-
     def log_density(self, levels: Floats, out: Floats) -> None:
-        _log_density(self.mean, self.var, self.log_peak, levels, out)
+        _log_density(states(len(self.mean)), self.mean, self.var, levels, out)
 
     def draw(self, z: Ints, rng: np.random.Generator) -> Floats:
         return self.mean[z] + np.sqrt(self.var)[z] * rng.standard_normal(len(z))
 
     def statistics(self, levels: Floats, weights: Floats) -> tuple[Floats, Moments]:
-        occupancy, mean, scatter = _moments(self.mean, levels, weights)
-        return occupancy, Moments(mean, scatter)
+        sums = read_only(_moments(states(len(self.mean)), self.mean, levels, weights))
+        return sums[0], Moments(sums[1], sums[2])
 
-    def expected_log_prob(self, occupancy: Floats, statistics: Moments) -> float:
+    def expected_log_prob(self, occupancy: Floats, statistics: Moments) -> Floats:
         squares = statistics.scatter + occupancy * (statistics.mean - self.mean) ** 2
         with np.errstate(over="ignore"):
-            return float(occupancy @ self.log_peak - 0.5 * (squares / self.var).sum())
+            return -0.5 * (occupancy * (np.log(self.var) + LOG_2PI) + squares / self.var).sum(axis=-1)
 
-    def maximised(self, occupancy: Floats, statistics: Moments, alpha: Floats, floor: float) -> Self:
+    def maximised(self, occupancy: Floats, statistics: Moments, alpha: Floats | None, floor: float) -> Self:
         """(13.20) and (13.21)."""
         var = np.divide(statistics.scatter, occupancy, out=self.var.copy(), where=occupancy > 0)
         # Lifting a variance that began under the floor could lower the likelihood.
-        var = np.maximum(var, np.minimum(self.var, floor))
-        return unchecked(type(self), mean=np.where(occupancy > 0, statistics.mean, self.mean), var=var)
+        return unchecked(type(self), mean=statistics.mean, var=np.maximum(var, np.minimum(self.var, floor)))
 
     def floor(self, observed: Floats) -> float:
         """A millionth of the square of a small step between neighbouring observations.
@@ -73,9 +75,9 @@ class Gaussian(Emission):
         The variance of all the data would not do: one outlier, or states far apart, would
         lift the floor over the true variances.
         """
-        steps = np.abs(np.diff(observed))
-        steps = steps[steps > 0]
-        steps = steps[:: 1 + len(steps) // 1000]
+        steps = np.diff(observed)
+        steps = steps[steps != 0]
+        steps = np.abs(steps[:: 1 + len(steps) // 1000])
         if len(steps):
             scale = np.partition(steps, len(steps) // 4)[len(steps) // 4]
         else:
@@ -99,33 +101,40 @@ class Gaussian(Emission):
 
 
 @kernel
-def _log_density(mean: Floats, var: Floats, log_peak: Floats, x: Floats, out: Floats) -> None:
-    half_precision = 0.5 / var
+def _log_density(K: States, mean: Floats, var: Floats, x: Floats, out: Floats) -> None:
+    log_peak = np.empty(len(K))
+    for k in range(len(K)):
+        log_peak[k] = -0.5 * (np.log(var[k]) + LOG_2PI)
+    half_precision = (zeros(K) + 0.5) / vector(K, var)
     for n in range(len(x)):
-        for k in range(len(mean)):
-            out[n, k] = log_peak[k] - half_precision[k] * (x[n] - mean[k]) ** 2
+        deviation = vector(K, mean) - x[n]
+        put(out, n, vector(K, log_peak) - half_precision * deviation * deviation)
 
 
 @kernel
-def _moments(old_mean: Floats, x: Floats, gamma: Floats) -> tuple[Floats, Floats, Floats]:
-    """Σγ, the weighted mean, and the scatter about it. Centring first keeps the digits of x ≈ 10⁹ ± 1."""
-    K = len(old_mean)
-    total, mean, drift, scatter = np.zeros(K), np.zeros(K), np.zeros(K), np.zeros(K)
-    for n in range(len(x)):
-        for k in range(K):
-            total[k] += gamma[n, k]
-            mean[k] += gamma[n, k] * x[n]
-    for k in range(K):
-        mean[k] = mean[k] / total[k] if total[k] > 0 else old_mean[k]
-    for n in range(len(x)):
-        for k in range(K):
-            deviation = x[n] - mean[k]
-            drift[k] += gamma[n, k] * deviation
-            scatter[k] += gamma[n, k] * deviation * deviation
-    for k in range(K):
-        if total[k] > 0:
-            # The first pass rounded the mean; the deviations say by how much.
-            error = drift[k] / total[k]
-            mean[k] += error
-            scatter[k] = max(scatter[k] - error * drift[k], 0.0)
-    return total, mean, scatter
+def _moments(K: States, guess: Floats, x: Floats, gamma: Floats) -> Floats:
+    """(3, K): Σγ, the weighted mean, and the scatter about it.
+
+    Squares are taken about a guess at the mean and then corrected. A large correction would
+    cancel digits (think of x = 10⁹ ± 1), so then the pass is repeated from the better guess.
+    """
+    sums, mean = np.empty((3, len(K))), vector(K, guess)
+    for _ in range(MOST_PASSES):
+        weight, drift, squares = zeros(K), zeros(K), zeros(K)
+        for n in range(len(x)):
+            deviation = mean - x[n]
+            weight = weight + row(K, gamma, n)
+            drift = drift + row(K, gamma, n) * deviation
+            squares = squares + row(K, gamma, n) * deviation * deviation
+        error = drift / (weight + 5e-324)
+        mean = mean - error
+        put(sums, 0, weight)
+        put(sums, 1, mean)
+        put(sums, 2, squares - error * drift)
+        if largest(error * drift - squares * 0.99) <= 0:
+            break
+    for k in range(len(K)):
+        sums[2, k] = max(sums[2, k], 0.0)
+        if sums[0, k] < SMALLEST_COUNT:
+            sums[0, k], sums[1, k], sums[2, k] = 0.0, guess[k], 0.0
+    return sums

@@ -9,7 +9,7 @@ from scipy.special import gammaln, xlogy
 
 from core.checks import Floats, Ints, non_negative
 from core.errors import InputError
-from core.hmm.counting import expected_log
+from core.hmm.counting import counted, expected_log
 from core.hmm.emissions.base import Emission
 from core.hmm.sequences import Sequences
 from core.hmm.values import store, unchecked
@@ -31,28 +31,26 @@ class Poisson(Emission):
             raise InputError(f"A rate can be at most {LARGEST_COUNT:,.0f}, not {self.rate.max():g}.")
 
     def check(self, x: Sequences) -> None:
-        v = x.values
-        wrong = (v < 0) | (v > LARGEST_COUNT) | (np.floor(v) < v)
-        x.refuse(wrong, f"counts are whole numbers from 0 to {LARGEST_COUNT:,.0f}")
+        x.require_whole(LARGEST_COUNT, "counts")
 
     def log_density(self, levels: Floats, out: Floats) -> None:
         x = levels[:, None]
         np.subtract(xlogy(x, self.rate) - self.rate, gammaln(x + 1), out=out)
 
-    def log_constant(self, observed: Floats) -> float:
-        return -float(gammaln(observed + 1).sum())
+    def log_constant(self, levels: Floats, weights: Floats) -> float:
+        return -float((gammaln(levels + 1) @ weights).sum())
 
     def draw(self, z: Ints, rng: np.random.Generator) -> Ints:
         return rng.poisson(self.rate[z])
 
     def statistics(self, levels: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """(K,): Σ_n γ(z_nk) x_n."""
-        return weights.sum(axis=0), levels @ weights
+        return counted(weights.sum(axis=0)), counted(levels @ weights)
 
-    def expected_log_prob(self, occupancy: Floats, statistics: Floats) -> float:
-        return expected_log(statistics, self.rate) - float(occupancy @ self.rate)
+    def expected_log_prob(self, occupancy: Floats, statistics: Floats) -> Floats:
+        return expected_log(statistics, self.rate, 1) - (occupancy * self.rate).sum(axis=-1)
 
-    def maximised(self, occupancy: Floats, statistics: Floats, alpha: Floats, floor: float) -> Self:
+    def maximised(self, occupancy: Floats, statistics: Floats, alpha: Floats | None, floor: float) -> Self:
         """The weighted mean, as in (13.20)."""
         rate = np.divide(statistics, occupancy, out=self.rate.copy(), where=occupancy > 0)
         return unchecked(type(self), rate=rate)
