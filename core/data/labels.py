@@ -1,0 +1,164 @@
+"""Turning labels into codes: the sides of a coin, the faces of a die, symbols and states."""
+
+import re
+from collections import Counter
+from difflib import get_close_matches
+
+import numpy as np
+
+from core.checks import Floats
+from core.data.export import unescape
+from core.data.observations import MAX_FACES, MAX_LABEL, MAX_STATES, MAX_SYMBOLS
+from core.data.reading import Cells, Reading, quoted
+from core.data.words import COIN_SIDES, is_gap, looks_numeric
+from core.errors import InputError
+
+Coding = tuple[dict[str, int], tuple[str, ...]]  # the code of each text that is not a gap, and the labels
+
+_PIPS = "⚀⚁⚂⚃⚄⚅"
+
+
+def _integer(text: str) -> int | None:
+    if len(text) == 1 and text in _PIPS:
+        return _PIPS.index(text) + 1
+    match = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", text)
+    return int(match[1]) if match else None
+
+
+def _natural(label: str) -> tuple[float, list[str | int], str]:
+    number = float(label) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", label) else np.inf
+    parts = re.split(r"([0-9]+)", label.casefold())
+    return number, [int(part) if i % 2 else part for i, part in enumerate(parts)], label
+
+
+def _uses(cells: Cells, reading: Reading) -> Counter[str]:
+    """How often each text appears, without the gaps."""
+    uses = Counter(cells.texts)
+    gaps = [text for text in uses if is_gap(text) and not (text == "-" and "+" in uses)]
+    if worded := ", ".join(quoted(text) for text in gaps if text):
+        reading.notes.append(f"Cells that say {worded} were read as gaps.")
+    for text in gaps:
+        del uses[text]
+    for text in uses:
+        if len(text) > MAX_LABEL and len(unescape(text)) > MAX_LABEL:
+            raise cells.error(text, f"is longer than the limit of {MAX_LABEL} characters for a label")
+        if re.fullmatch(r"#[A-Z/0]+[!?]", text):
+            raise cells.error(text, "is a spreadsheet error")
+    return uses
+
+
+def _named(uses: Counter[str], cells: Cells, reading: Reading, limit: int, things: str) -> Coding:
+    """Labels in natural order. Spellings that differ only in case take the commonest one."""
+    usual: dict[str, str] = {}
+    for text, _ in uses.most_common():
+        usual.setdefault(text.casefold(), text)
+    label = {text: usual[text.casefold()] for text in uses}
+    if odd := next((text for text in uses if label[text] != text), None):
+        question = f"Are {quoted(odd)} and {quoted(label[odd])} the same?"
+        if reading.either(f"case of {things}", question, "The same", "Different", not reading.exported):
+            reading.notes.append(
+                f"Upper and lower case were read alike: {quoted(odd)} is {quoted(label[odd])}."
+            )
+        else:
+            label = {text: text for text in uses}
+    distinct = set(label.values())
+    if len(distinct) > limit:
+        rarest = min(reversed(uses), key=lambda text: uses[text] + uses[label[text]])
+        raise cells.error(rarest, f"is one of {len(distinct):,} different {things}, and the limit is {limit}")
+    labels = sorted({unescape(text) for text in distinct}, key=_natural)
+    return {text: labels.index(unescape(label[text])) for text in uses}, tuple(labels)
+
+
+def _numbered(numbers: dict[str, int], first: int, last: int) -> Coding:
+    return {text: n - first for text, n in numbers.items()}, tuple(map(str, range(first, last + 1)))
+
+
+def _coin(uses: Counter[str], cells: Cells, reading: Reading) -> Coding:
+    folded: Counter[str] = Counter()
+    for text, count in uses.items():
+        folded[text.casefold()] += count
+    sides = max(COIN_SIDES, key=lambda sides: sum(folded[word] for word in sides[0] + sides[1]))
+    codes = {text: code for text in uses for code in (0, 1) if text.casefold() in sides[code]}
+    strays = [text for text in uses if text not in codes]
+    # Two labels of the user's own may include one of ours (hit and miss), but a typo seldom comes twice.
+    own_pair = len(folded) == 2 and strays and (folded[strays[0].casefold()] > 1 or reading.exported)
+    if strays and codes and not own_pair:
+        raise cells.error(
+            strays[0], f"is neither heads ({sides[1][0].upper()}) nor tails ({sides[0][0].upper()})"
+        )
+    if strays:
+        codes, labels = _named(uses, cells, reading, 2, "sides")
+        labels += ("other" if labels[0] != "other" else "another",) * (2 - len(labels))
+        heads = 0
+    else:
+        seen = {codes[text]: unescape(text) for text, _ in reversed(uses.most_common())}
+        labels, heads = tuple(seen.get(code, sides[code][0].upper()) for code in (0, 1)), 1
+    if strays or sides not in (COIN_SIDES[0], COIN_SIDES[2]):
+        heads = labels.index(reading.choose("heads", "Which one is heads?", labels, labels[heads]))
+        reading.notes.append(f"{quoted(labels[heads])} is heads and {quoted(labels[1 - heads])} is tails.")
+    return {text: int(code == heads) for text, code in codes.items()}, (labels[1 - heads], labels[heads])
+
+
+def _is_face(text: str, why: str, cells: Cells, reading: Reading) -> bool:
+    question = f"{cells.place(text)} {why}. Is it a face of the die, or a typing mistake?"
+    return reading.either("typo", question, "A face", "A mistake: leave a gap", reading.exported or None)
+
+
+def _die(uses: Counter[str], cells: Cells, reading: Reading) -> Coding:
+    numbers = {text: n for text in uses if (n := _integer(text)) is not None}
+    if 2 * sum(uses[text] for text in uses if text in numbers or looks_numeric(text)) < uses.total():
+        common = [text.casefold() for text, count in uses.most_common(MAX_FACES) if count > 1]
+        for text in [text for text in uses if uses[text] == 1 and text.casefold() not in common][:MAX_FACES]:
+            if like := get_close_matches(text.casefold(), common, 1, 0.66):
+                if not _is_face(text, f"appears once and looks like {quoted(like[0])}", cells, reading):
+                    del uses[text]
+                break
+        codes, labels = _named(uses, cells, reading, MAX_FACES, "faces")
+        if len(labels) < 2:
+            raise cells.error(next(iter(uses)), "is the only face, and a die needs at least 2")
+        return codes, labels
+    for text in uses:
+        if not 1 <= numbers.get(text, 0) <= MAX_FACES:
+            raise cells.error(text, f"is not a face of a die (a whole number from 1 to {MAX_FACES})")
+    high = [text for text in numbers if numbers[text] > 6]
+    if len(high) == 1 and uses[high[0]] == 1:
+        # The chance that a fair die with that many faces would stay within 1 to 6 on every other roll.
+        unlikely = (6 / numbers[high[0]]) ** (uses.total() - 1) < 0.1
+        if unlikely and not _is_face(high[0], "is the only roll above 6", cells, reading):
+            del numbers[high[0]]
+    faces = max([6, *numbers.values()])
+    if faces > 6:
+        largest = cells.place(max(numbers, key=numbers.__getitem__))
+        reading.notes.append(f"{largest} is the largest face, so the die has {faces} faces.")
+    return _numbered(numbers, 1, faces)
+
+
+def _symbols(uses: Counter[str], cells: Cells, reading: Reading) -> Coding:
+    numbers = {text: n for text in uses if (n := _integer(text)) is not None}
+    if len(numbers) == len(uses):
+        first, last = min(1, *numbers.values()), max(numbers.values())
+        if last - first < MAX_SYMBOLS:
+            return _numbered(numbers, first, last)
+    elif 2 * sum(uses[text] for text in numbers) > uses.total():
+        word = next(text for text in uses if text not in numbers)
+        reading.notes.append(
+            f"{cells.place(word)} stands among whole numbers and became a symbol of its own."
+        )
+    return _named(uses, cells, reading, MAX_SYMBOLS, "symbols")
+
+
+def _coded(cells: Cells, codes: dict[str, int]) -> Floats:
+    return np.array([codes.get(text, np.nan) for text in cells.texts], dtype=np.float64)
+
+
+def code_labels(cells: Cells, reading: Reading) -> tuple[Floats, tuple[str, ...]]:
+    uses = _uses(cells, reading)
+    if not uses:
+        raise InputError("There are no observations, only gaps.")
+    codes, labels = {"coin": _coin, "die": _die, "symbols": _symbols}[reading.kind](uses, cells, reading)
+    return _coded(cells, codes), labels
+
+
+def code_states(cells: Cells, reading: Reading) -> tuple[Floats, tuple[str, ...]]:
+    codes, labels = _named(_uses(cells, reading), cells, reading, MAX_STATES, "states")
+    return _coded(cells, codes), labels
