@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.data.words import is_gap
+from core.data.words import SPREADSHEET_ERROR, is_gap
 
 # Looked for after a semicolon too: where that is the list separator, Excel starts a new cell there.
 _BEFORE_FORMULA = r"""(?=[\s"']*[=+\-@＝＋－＠])"""
@@ -18,7 +18,8 @@ _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def _needs_apostrophe(text: str) -> bool:
-    return bool(text and (is_gap(text) or _FORMULA.match(text)) and not _NEGATIVE_NUMBER.fullmatch(text))
+    misread = is_gap(text) or _FORMULA.match(text) or SPREADSHEET_ERROR.fullmatch(text)
+    return bool(text and misread and not _NEGATIVE_NUMBER.fullmatch(text))
 
 
 def _escape(text: str) -> str:

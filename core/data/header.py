@@ -4,7 +4,7 @@ import re
 from statistics import median_low
 
 from core.data.reading import Grid, Reading, quoted
-from core.data.words import COIN_LETTERS, COIN_WORDS, HEADER_NAMES, is_gap, looks_numeric
+from core.data.words import COIN_LETTERS, COIN_WORDS, HEADER_NAMES, VALUE_NAMES, is_gap, looks_numeric
 
 TOP_ROWS = 30
 SAMPLE_ROWS = 300
@@ -39,10 +39,15 @@ def _named_row(top: Grid, reading: Reading) -> int | None:
             continue
         names = {text.casefold() for text in filled.values()}
         below = top[i + 1 :]
-        known = len(names & HEADER_NAMES) if len(names) > 1 or names != {"n"} or reading.numeric else 0
+        # A lone letter such as x or n is as likely to be a label.
+        known = sum(reading.numeric or len(name) > 1 or not name.isascii() for name in names & HEADER_NAMES)
         after_blank = i > 0 and not any(top.rows[i - 1])
-        words = [j for j, text in filled.items() if not _is_data(text, reading) and not is_gap(text)]
+        # Beside a known name, "No" or "t" is a name too, not a side of a coin.
+        is_data = looks_numeric if known else lambda text: _is_data(text, reading)
+        words = [j for j, text in filled.items() if not is_data(text) and not is_gap(text)]
         recurs = not reading.numeric and any(filled[j] in below.column(j).texts for j in words)
+        if not below.rows and known < len(filled):  # "day night day" is no header
+            break
         if names & wanted or (known > 1 and len(words) >= known and not recurs):
             ranked.append((len(names & wanted), len(names), known, after_blank, -i))
         elif len(words) < len(filled) or (recurs and known < 2):
@@ -87,21 +92,18 @@ def _confirm_header(grid: Grid, index: int, reading: Reading, default: bool) -> 
 
 
 def _is_units(row: list[str], below: Grid, reading: Reading) -> bool:
-    filled = [text for text in row if not is_gap(text)]
-    if not filled:
+    filled = [text for text in row if text]
+    if filled and all(re.fullmatch(r"\(\D.*\)|\[.*\]|-", text) for text in filled):
+        # A dash stands for "no unit", unless this table marks its gaps with one.
+        return filled != ["-"] or not any("-" in other for other in below.rows)
+    words = [j for j, text in enumerate(row) if not is_gap(text)]
+    if not words or any(_is_data(row[j], reading) or re.search(r" \d", row[j]) for j in words):
         return False
-    if all(re.fullmatch(r"\(\D.*\)|\[.*\]", text) for text in filled):
-        return True
-    if any(_is_data(text, reading) or re.search(r" \d", text) for text in filled):
-        return False
-    over_data = sum(not is_gap(text) and _holds_data(below, j, reading) for j, text in enumerate(row))
-    blank_over_data = any(not text and _holds_data(below, j, reading) for j, text in enumerate(row))
-    # In a row with a label, or among flips and rolls, a lone word over data is a mistake in the data.
-    if over_data == 1 and not blank_over_data:
-        return reading.numeric and not any(
-            text in below.column(j).texts for j, text in enumerate(row) if text
-        )
-    return over_data > 0
+    over_data = [j for j in range(len(row)) if _holds_data(below, j, reading)]
+    if len(over_data) == 1 and over_data[0] in words:
+        # Beside a label, or among flips and rolls, one word over data is a mistake in the data.
+        return reading.numeric and len(words) == 1
+    return any(j in words for j in over_data) or any(row[j] == "-" for j in over_data)
 
 
 def split_header(grid: Grid, reading: Reading) -> tuple[list[str], Grid]:
@@ -113,7 +115,8 @@ def split_header(grid: Grid, reading: Reading) -> tuple[list[str], Grid]:
     names = grid.rows[index]
     width = median_low([span(row) for row in top.rows[index + 1 :] if any(row)] or [0])
     is_title = span(names) < width and (span(names) == 1 or reading.separator == " ")
-    unknown = not any(name.casefold() in HEADER_NAMES for name in names)
+    certain = HEADER_NAMES if reading.numeric else VALUE_NAMES
+    unknown = not any(name.casefold() in certain or name in reading.wanted.values() for name in names)
     if width == 1 and index == 0 and unknown and not _confirm_header(grid, 0, reading, True):
         return [], grid
     for i in range(index + is_title):
@@ -125,6 +128,8 @@ def split_header(grid: Grid, reading: Reading) -> tuple[list[str], Grid]:
     lowered = [name.casefold() for name in names]
     reading.exported = lowered[lowered[0] == "sequence" :][:2] in (["step", "value"], ["time", "value"])
     if start < len(top.rows) and _is_units(top.rows[start], top[start + 1 :], reading):
-        reading.leave_out(grid, start, "units")
-        start += 1
+        question = f"Is row {grid.numbers[start]} a row of units or data?"
+        if reading.either("units", question, "Units", "Data", True):
+            reading.leave_out(grid, start, "units")
+            start += 1
     return names, grid[start:]

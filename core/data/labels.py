@@ -10,7 +10,7 @@ from core.checks import Floats
 from core.data.export import unescape
 from core.data.observations import MAX_FACES, MAX_LABEL, MAX_STATES, MAX_SYMBOLS
 from core.data.reading import Cells, Reading, quoted
-from core.data.words import COIN_SIDES, is_gap, looks_numeric
+from core.data.words import COIN_SIDES, SPREADSHEET_ERROR, is_gap, looks_numeric
 from core.errors import InputError
 
 Coding = tuple[dict[str, int], tuple[str, ...]]  # the code of each text that is not a gap, and the labels
@@ -21,8 +21,10 @@ _PIPS = "⚀⚁⚂⚃⚄⚅"
 def _integer(text: str) -> int | None:
     if len(text) == 1 and text in _PIPS:
         return _PIPS.index(text) + 1
-    match = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", text)
-    return int(match[1]) if match else None
+    if not re.fullmatch(r"[0-9]{1,9}([.,]0{1,2})?|[0-9](\.[0-9]+)?[eE]\+0?[01]|[0-9]+\.0+", text):
+        return None
+    number = float(text.replace(",", "."))
+    return int(number) if number.is_integer() else None
 
 
 def _natural(label: str) -> tuple[float, list[str | int], str]:
@@ -34,6 +36,10 @@ def _natural(label: str) -> tuple[float, list[str | int], str]:
 def _uses(cells: Cells, reading: Reading) -> Counter[str]:
     """How often each text appears, without the gaps."""
     uses = Counter(cells.texts)
+    if len(uses) > 100 * MAX_SYMBOLS:
+        raise cells.error(
+            next(reversed(uses)), f"is one of {len(uses):,} different values, too many for labels"
+        )
     gaps = [text for text in uses if is_gap(text) and not (text == "-" and "+" in uses)]
     if worded := ", ".join(quoted(text) for text in gaps if text):
         reading.notes.append(f"Cells that say {worded} were read as gaps.")
@@ -42,7 +48,7 @@ def _uses(cells: Cells, reading: Reading) -> Counter[str]:
     for text in uses:
         if len(text) > MAX_LABEL and len(unescape(text)) > MAX_LABEL:
             raise cells.error(text, f"is longer than the limit of {MAX_LABEL} characters for a label")
-        if re.fullmatch(r"#[A-Z/0]+[!?]", text):
+        if SPREADSHEET_ERROR.fullmatch(text):
             raise cells.error(text, "is a spreadsheet error")
     return uses
 

@@ -56,11 +56,11 @@ def _run_together(rows: list[list[str]], reading: Reading) -> bool:
         return len(tokens) == 1 or coin_letters >= 0.7 * len(letters)
     rolls = reading.kind == "die" and 2 * sum(map(str.isdecimal, letters)) > len(letters)
     long = [token for token in tokens if len(token) >= (3 if rolls else 4)]
-    if len(tokens) > 1 and (2 * len(long) < len(tokens) or "." in letters):
+    if "." in letters or "e+" in letters or (len(tokens) > 1 and 2 * len(long) < len(tokens)):
         return False
     if not rolls and 2 * len(set(tokens)) <= len(tokens) and max(map(len, tokens)) <= 20:
         return False  # words come again
-    few_letters = len(set(letters)) <= min(6, len(letters) // 2)
+    few_letters = not letters.strip("123456") or len(set(letters)) <= min(6, len(letters) // 2)
     default = rolls or len(tokens) == 1 or few_letters or (len(long[0]) > 20 and " " not in letters)
     if not default and not (letters.isdecimal() or long[0].isupper()):
         return False

@@ -8,7 +8,7 @@ from core.data.header import SAMPLE_ROWS, span
 from core.data.numerals import is_number
 from core.data.observations import MAX_COLUMNS, check_size
 from core.data.reading import Cells, Grid, Reading, quoted
-from core.data.words import COIN_WORDS, INDEX_NAMES, TOTAL, is_gap, looks_numeric
+from core.data.words import COIN_WORDS, INDEX_NAMES, TOTAL, VALUE_NAMES, is_gap
 from core.errors import InputError
 
 DEFAULT_NAMES = {"sequence": ("sequence",), "time": ("time", "step"), "state": ("state",)}
@@ -44,7 +44,7 @@ def counts_up(texts: list[str]) -> bool:
 def without_totals(body: Grid, reading: Reading) -> Grid:
     """Leave out the rows that start with a word such as Total."""
     firsts = [row[0] or next(filter(None, row), "") if row else "" for row in body.rows]
-    words = {text for text in set(firsts) if not looks_numeric(text) and TOTAL.fullmatch(text)}
+    words = set(TOTAL.findall("\n".join(firsts)))
     if not words:
         return body
     uses = Counter(firsts)
@@ -111,6 +111,7 @@ def _value_column(table: Table, taken: set[str | None], reading: Reading) -> str
     if len(table.positions) == 1:
         return free[0]
     likely = [name for name in data if _fits(table.sample(name), reading)] or data
+    likely = [name for name in likely if name.casefold() in VALUE_NAMES] or likely
     question = f"Which column holds the observations: {', '.join(map(quoted, (likely or free)[:12]))}?"
     if len(likely) == 1 and len(free) == 1:
         return free[0]

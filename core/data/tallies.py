@@ -41,7 +41,7 @@ def typed_tally(text: str) -> Grid | None:
 def turned_upright(grid: Grid, reading: Reading) -> Grid:
     """A row of faces over a row of counts becomes two columns; any other grid is returned as it is."""
     filled = [i for i, row in enumerate(grid.rows[:10]) if any(row)]
-    if len(grid.rows) > 10 or len(filled) < 2 or any(reading.wanted.values()) and len(filled) > 2:
+    if len(grid.rows) > 10 or len(filled) < 2:
         return grid
     *titles, upper, lower = filled
     faces, counts = (grid.rows[i][: span(grid.rows[i])] for i in (upper, lower))

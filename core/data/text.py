@@ -2,24 +2,47 @@
 
 import csv
 import io
+import math
 import re
+import unicodedata
 
 from core.data.numerals import is_number
 from core.data.observations import MAX_CELLS, MAX_ROWS, check_size
 from core.data.reading import Grid, Reading, quoted
-from core.data.words import looks_numeric
+from core.data.words import COIN_WORDS, looks_numeric
 from core.errors import InputError
 
 SEPARATORS = "\t;,|；，、"
 SAMPLE_LINES = 200
+NOT_TEXT = "This is not plain text in a known encoding. Save the data as CSV (UTF-8) or XLSX."
+LEGACY_ENCODINGS = {"Windows-1252": "cp1252", "Shift-JIS": "cp932"}
 
 # Not NFKC, which would turn 10² into 102.
 _PLAIN: dict[int, int | str] = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _PLAIN |= {0x3000: " ", ord("\n"): " ", ord("\t"): " ", 0x200B: "", 0xFEFF: ""}
 
 
+def decode(data: bytes, reading: Reading) -> str:
+    """A short file can pass for either of the older encodings, so the user has the last word on those."""
+    from charset_normalizer import from_bytes
+
+    answer = LEGACY_ENCODINGS.get(reading.answers.get("encoding", ""))
+    allowed = ["utf_8", "utf_16", "utf_32", *([answer] if answer else LEGACY_ENCODINGS.values())]
+    # The library scores prose, and tables score badly: so no threshold, and valid UTF-8 always wins.
+    matches = from_bytes(data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if match is None:
+        raise InputError(NOT_TEXT)
+    for name, codec in LEGACY_ENCODINGS.items():
+        if match.encoding == codec:
+            reading.choose("encoding", "Which encoding is the file in?", list(LEGACY_ENCODINGS), name)
+    return str(match)
+
+
 def tidy(cell: str) -> str:
-    return cell.translate(_PLAIN).strip()
+    if cell.isascii() and cell.isprintable():
+        return cell.strip()
+    return unicodedata.normalize("NFC", cell).translate(_PLAIN).strip()
 
 
 def _unwrapped(text: str, reading: Reading) -> str:
@@ -53,8 +76,10 @@ def _inside_numbers(mark: str, lines: list[str], reading: Reading) -> bool:
 def _spaces_separate(lines: list[str], reading: Reading) -> bool:
     """Whether spaces stand between values, as in "sunny rainy", or inside them, as in "light rain"."""
     data = [line for line in lines if looks_numeric(line)] or lines[1:] or lines
-    if not any(" " in line for line in data) and (len(lines) > 2 or looks_numeric(lines[-1])):
-        return all(len(word) == 1 or looks_numeric(word) for word in lines[0].split()) and " " in lines[0]
+    if not any(" " in line for line in data):  # so a first line with spaces is either a header or data
+        first = lines[0].casefold().split()
+        known = COIN_WORDS | {line.casefold() for line in data}
+        return len(first) > 1 and all(len(w) == 1 or looks_numeric(w) or w in known for w in first)
     if reading.numeric:
         return not _inside_numbers(" ", lines, reading)
     phrases = [line.split() for line in lines if " " in line]
@@ -84,8 +109,7 @@ def _separator(text: str, reading: Reading) -> str:
 
 def _cut(text: str, separator: str) -> list[list[str]]:
     if separator == " ":
-        # A no-break space stays only where it groups thousands.
-        text = re.sub(r"\u3000|\t|\xa0(?!\d{3}\b)", " ", text)
+        text = text.replace("\u3000", " ").replace("\t", " ")
         text = "\n".join(line.strip() for line in text.split("\n"))
     if not separator and '"' not in text:  # a line of rolls may be longer than the csv module allows
         return [[line] if line else [] for line in text.split("\n")]
@@ -102,9 +126,10 @@ def _cut(text: str, separator: str) -> list[list[str]]:
 
 
 def text_grid(text: str, reading: Reading) -> Grid:
-    text = re.sub(r"\r\r?\n?(?<!\r\r)|\r", "\n", text.lstrip("\ufeff")).removesuffix("\x1a")
+    text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if re.search(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
-        raise InputError("This is not plain text. Save the data as CSV (UTF-8) or XLSX.")
+        raise InputError(NOT_TEXT)
+    text = re.sub(r"\xa0(?!\d{3}\b)", " ", text)  # a no-break space stays only where it groups thousands
     declared = re.match(r'(?i)"?sep=([^\w\n"])"?[,;\t]*\n', text)
     text = _unwrapped(text[declared.end() :] if declared else text, reading)
     if text.endswith("\n\n") and text.strip():
@@ -115,12 +140,10 @@ def text_grid(text: str, reading: Reading) -> Grid:
     if reading.separator.strip(" "):
         check_size(text.count(reading.separator), MAX_CELLS, "cells")
     rows = _cut(text, reading.separator)
-    if not text.isascii() or '"' in text:
-        rows = [
-            [cell.strip() if cell.isascii() and cell.isprintable() else tidy(cell) for cell in row]
-            for row in rows
-        ]
-    elif any(blank in text for blank in " \t" if blank != reading.separator):
+    # Most files need neither pass over their cells.
+    if not text.isascii() or len(rows) <= text.count("\n") or ("\t" in text and reading.separator != "\t"):
+        rows = [[tidy(cell) for cell in row] for row in rows]
+    elif " " in text:
         rows = [[cell.strip() for cell in row] for row in rows]
     if reading.separator == "|":  # the rule under a Markdown header
         rows[:5] = [[] if re.fullmatch(r"[-:]{6,}", "".join(row)) else row for row in rows[:5]]

@@ -19,6 +19,7 @@ COIN_SIDES = tuple(
         ("false f", "true t"),
         ("no n", "yes y"),
         ("failure f", "success s"),
+        ("down", "up"),
         ("zahl z", "kopf k"),
         ("-", "+"),
     )
@@ -27,7 +28,7 @@ COIN_WORDS = frozenset(word for sides in COIN_SIDES for side in sides for word i
 COIN_LETTERS = "ht01表裏"
 
 VALUE_NAMES = _words(
-    "value values x observation observations result results outcome outcomes data coin die dice "
+    "value values observation observations result results outcome outcomes data coin die dice "
     "flip flips toss tosses roll rolls symbol symbols weather 値 結果 出目 天気"
 )
 FACE_NAMES = _words("face faces side sides 目 面")
@@ -35,13 +36,15 @@ COUNT_NAMES = _words("count counts frequency freq n times tally total 回数 度
 INDEX_NAMES = _words(
     "step time date datetime timestamp year month week day index id trial no. # 日付 時刻 年"
 )
-HEADER_NAMES = VALUE_NAMES | FACE_NAMES | COUNT_NAMES | INDEX_NAMES | {"sequence", "state"}
+HEADER_NAMES = VALUE_NAMES | FACE_NAMES | COUNT_NAMES | INDEX_NAMES | {"sequence", "state", "x"}
 
 TOTAL = re.compile(
-    r"(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|[合小総]?計|mean|average|平均)(?:[ :=(].*)?", re.IGNORECASE
+    r"^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|[合小総]?計|mean|average|平均)(?:[ :=(].*)?$",
+    re.IGNORECASE | re.MULTILINE,
 )
-# A number, a date or a time of day.
-_NUMERIC = re.compile(r"[-+−(]?[.,]?\d")
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+# A number, a date or a time of day, or what a failed calculation leaves in place of one.
+_NUMERIC = re.compile(rf"[-+−(]?(?:[.,]?\d|(?i:inf|infinity|∞)$)|{SPREADSHEET_ERROR.pattern}")
 
 
 def looks_numeric(text: str) -> bool:

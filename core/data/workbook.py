@@ -14,20 +14,22 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d+)
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d+)""")
 
 
-def _check_extent(xml: bytes, text_sizes: list[int]) -> None:
+def _checked_area(xml: bytes, text_sizes: list[int]) -> int:
     """The library builds the whole rectangle of a sheet, with a copy of a shared text in each cell."""
     cells = _FILLED_CELL.findall(xml)
-    if cells:
-        letters = max({column.upper() for column, _ in cells}, key=lambda name: (len(name), name))
-        width = sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(letters[:4][::-1]))
-        height = max(int(row) for _, row in cells)
-        if height > MAX_ROWS or width * height > MAX_CELLS:
-            raise InputError(
-                f"A sheet reaches column {letters[:4].decode()} and row {height:,}, past the limit of "
-                f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Delete the stray cells far from the data."
-            )
-        used = map(int, _SHARED_TEXT.findall(xml))
-        check_size(sum(text_sizes[i] for i in used), 5 * MAX_BYTES, "characters in a sheet")
+    if not cells:
+        return 0
+    letters = max({column.upper() for column, _ in cells}, key=lambda name: (len(name), name))[:4]
+    width = sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))
+    height = max(int(row) for _, row in cells)
+    if height > MAX_ROWS or width * height > MAX_CELLS:
+        raise InputError(
+            f"A sheet reaches column {letters.decode()} and row {height:,}, past the limit of "
+            f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Delete the stray cells far from the data."
+        )
+    used = map(int, _SHARED_TEXT.findall(xml))
+    check_size(sum(text_sizes[i] for i in used), 5 * MAX_BYTES, "characters in a sheet")
+    return width * height
 
 
 def _unpacked(data: bytes) -> io.BytesIO:
@@ -40,8 +42,8 @@ def _unpacked(data: bytes) -> io.BytesIO:
         parts = {part.filename: packed.open(part).read(part.file_size) for part in packed.infolist()}
         texts = re.split(rb"<(?:\w+:)?si\b", parts.get("xl/sharedStrings.xml", b""))[1:]
         text_sizes = [len(text) for text in texts]
+        check_size(sum(_checked_area(xml, text_sizes) for xml in parts.values()), MAX_CELLS, "cells")
         for name, content in parts.items():
-            _check_extent(content, text_sizes)
             plain.writestr(name, content)
     copy.seek(0)
     return copy
@@ -60,16 +62,15 @@ def workbook_grid(data: bytes, reading: Reading) -> Grid:
 
     try:
         book = load_workbook(_unpacked(data))
-        names = [
-            sheet.name
+        heights = {
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).height
             for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
-            and sheet.visible == SheetVisibleEnum.Visible
-            and book.get_sheet_by_name(sheet.name, load_merged_cells=False).start is not None
-        ]
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        }
+        names = [name for name in heights if heights[name]]
         if not names:
             raise InputError("The workbook is empty.")
-        name = names[0]
+        name = max(names, key=heights.__getitem__)
         if len(names) > 1:
             name = reading.choose("sheet", "Which sheet holds the observations?", names, name)
             reading.notes.append(f"Of {len(names)} sheets, only {quoted(name)} was read.")

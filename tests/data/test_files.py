@@ -1,0 +1,165 @@
+"""Tables as spreadsheets save them."""
+
+import io
+import zipfile
+from datetime import date
+
+import pytest
+
+from core import InputError
+from core.data import MAX_BYTES, NeedsChoice, read_observations, read_text
+from tests.data.support import shown, workbook
+
+TABLE = "year,flow\n2001,1234.5\n2002,\n2003,-2\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE,
+        *(TABLE.replace("\n", end) for end in ("\r", "\r\n", "\r\r\n", ",,\n", "\n\n")),
+        *(TABLE.replace(",", mark) for mark in (";", "\t", ", ")),
+        *(TABLE.replace(",", ";").replace("1234.5", n) for n in ("1234,5", "1.234,5", "1\xa0234,5")),
+        *(TABLE.replace("1234.5", n) for n in ('"1,234.5"', "１２３４．５", "1.2345E+03")),
+        *(TABLE.replace("flow\n", f"flow\n{units}\n") for units in (",m³/s", "(a),(m3)", "-,-", "a,m")),
+        *(
+            top + TABLE
+            for top in ("The Nile; yearly\n\n", "By,Ann\nDate,2020-01-01\n\n", "When,\n", "sep=,\n")
+        ),
+        *(TABLE + end for end in ("Total,1232.5", "合計,1232.5\n", ",1232.5\n", ",\n,\n", "\nMean,616\n")),
+        TABLE.replace("2002,", "2002,#N/A").replace("-", "−").upper(),
+        "|year|flow|\n|---|---|\n|2001|1234.5|\n|2002||\n|2003|-2|",
+        ",0\n0,1234.5\n1,\n2,-2",
+        "year flow\n2001  1234.5\n2002  NA\n2003  -2",
+        "value\n-\n1234,5\nNA\n-2",
+    ],
+)
+def test_one_table_in_many_forms(text):
+    assert shown(read_observations(text.encode(), "nile.csv", "numbers")) == [1234.5, None, -2]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *((encoding, ["晴れ", "雨"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932")),
+        ("cp932", ["表", "裏"]),
+        ("cp1252", ["été", "hiver"]),
+        ("cp1252", ["grün", "weiß"]),
+        ("utf-8", ["a−b", "é"]),
+    ],
+)
+@pytest.mark.parametrize("repeats", [2, 200])
+def test_encodings(encoding, words, repeats):
+    data = "\r\n".join(words * repeats).encode(encoding)
+    assert shown(read_observations(data, "a.txt", "symbols")) == words * repeats
+
+
+def test_the_user_can_correct_the_encoding():
+    read = read_observations("día,día".encode("cp1252"), "a", "symbols", answers={"encoding": "Windows-1252"})
+    assert read.labels == ("día",)
+
+
+def test_what_is_left_out_is_announced():
+    notes = " ".join(read_text("Nile\n\nyear,flow\n,m3\n2001,3\n2002,4\nTotal,7", "numbers").notes)
+    for expected in ("Row 1 (“Nile”)", "Row 4 (“m3”)", "Row 7 (“Total 7”)"):
+        assert expected in notes
+
+
+def test_a_bare_sum_is_kept_but_announced():
+    read = read_text("5\n2\n4\n11", "counts")
+    assert (shown(read), "sum of the rows" in read.notes[0]) == ([5, 2, 4, 11], True)
+    assert shown(read_text("5\n2\n4\n11", "counts", answers={"total": "A total"})) == [5, 2, 4]
+
+
+def test_sequences_times_and_states_stay_with_their_rows():
+    text = "Run,Day,Y,Truth\nb,2,20,wet\na,7,70,dry\nb,1,10,dry\nb,4,40,\na,8,80,wet"
+    read = read_text(text, "counts", "y", sequence_column="RUN", time_column="day", state_column="truth")
+    assert (shown(read), read.lengths, read.times) == ([10, 20, None, 40, 70, 80], (4, 2), tuple("123478"))
+    assert (read.states.tolist(), read.state_labels) == ([0, 1, -1, -1, 0, 1], ("dry", "wet"))
+    assert (read.columns, read.column) == (("Run", "Day", "Y", "Truth"), "Y")
+
+
+@pytest.mark.parametrize(
+    ("times", "missing"),
+    [
+        ("1990 2000 2020", "2010"),
+        ("0.1 0.2 0.4", "0.3"),
+        ("2020-01-31 2020-02-29 2020-04-30", "2020-03-31"),
+        ("2020-01 2020-02 2020-04", "2020-03"),
+        ("27.02.2020 28.02.2020 01.03.2020", "2020-02-29"),
+        ("1/30/2020 1/31/2020 2/2/2020", "2020-02-01"),
+        ("2020-01-01T01:00 2020-01-01T02:00 2020-01-01T04:00", "2020-01-01 03:00"),
+    ],
+)
+def test_a_missing_time_is_a_gap(times, missing):
+    text = "time,value\n" + "".join(f"{time},5\n" for time in times.split())
+    read = read_text(text, "numbers")
+    assert (shown(read), read.times[2]) == ([5, 5, None, 5], missing)
+    assert shown(read_text(text, "numbers", time_column="")) == [5, 5, 5]
+
+
+def test_repeated_times_are_not_interleaved():
+    assert shown(read_text("time,value\n1,5\n2,6\n1,7\n2,8", "counts")) == [5, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "message"),
+    [
+        ("Title\n\nday,y\n1,2\n\n2,abc\n3,4", None, "Row 6: “abc”"),
+        ("who,y\nAnn,abc\nBob,3\nCy,4", None, "Row 2: “abc”"),
+        ("day,y\n1,2\n2,3,5", None, "Row 3 .* more cells"),
+        ('day,y\n1,"2\n2,3', None, "Row 2 .* quotation"),
+        ("day;y\n1;2.5\n2;3,5", None, "Row 3: “3,5” .* decimal mark"),
+        ("day,y\n1,2", "z", "no column named “z”"),
+        ("time,y\n01/02/2020,1\n01/03/2020,2", None, "day or the month"),
+    ],
+)
+def test_faults_are_located(text, column, message):
+    with pytest.raises(InputError, match=message):
+        read_text(text, "numbers", column)
+
+
+def test_workbook():
+    rows = [
+        ["Rain"],
+        [],
+        [None, "Time", "mm"],
+        *([None, date(2020, 1, d), v] for d, v in ((1, 0.1), (2, None), (3, 7))),
+    ]
+    data = workbook(about=[["Notes"]], rain=rows)
+    read = read_observations(data, "rain.xlsx", "numbers")
+    assert (shown(read), read.times[0]) == ([0.1, None, 7], "2020-01-01")
+    with pytest.raises(NeedsChoice, match="In sheet “about”"):
+        read_observations(data, "rain.xlsx", "numbers", answers={"sheet": "about"})
+
+
+def test_workbook_rows_keep_their_numbers():
+    with pytest.raises(InputError, match="Row 6: “#DIV/0!”"):
+        read_observations(workbook(a={"C4": "y", "C5": 1, "C6": "#DIV/0!"}), "a.xlsx", "numbers")
+
+
+def zipped(parts):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: b"1" * (MAX_BYTES + 1), "20 MB"),
+        (lambda: b"1\n" * 2_000_000, "too many rows"),
+        (lambda: zipped({"xl/workbook.xml": b" " * (MAX_BYTES + 1)}), "Unpacked"),
+        (lambda: workbook(a={"A1": 1, "CC999999": 2}), "column CC and row 999,999"),
+        (lambda: workbook(a=[["x" * 32_000]] * 4000), "too many characters"),
+        (lambda: workbook(a=[[1]])[:-40], "damaged"),
+        (lambda: zipped({"a.csv": b"1"}), "not an Excel workbook"),
+        (lambda: b"\xd0\xcf\x11\xe0 old", "XLS format"),
+        (lambda: b"\x89PNG\r\n\x1a\n\0\0", "not plain text"),
+    ],
+)
+def test_files_that_are_refused(make, message):
+    with pytest.raises(InputError, match=message):
+        read_observations(make(), "a.xlsx", "numbers")
