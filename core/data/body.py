@@ -86,6 +86,8 @@ def _read_table(table: Table, reading: Reading) -> Observations:
         reading.notes.append(
             f"To sort the rows by {quoted(unused)} and find missing times, make it the time column."
         )
+    if (counts := table.find("count", "frequency")) and counts not in roles.values():
+        reading.notes.append(f"Each row is one observation: the column {quoted(counts)} was not used.")
     if roles.get("time", "").casefold() == "step" and times[0] == "1":
         times = []  # they say no more than the positions do
     states, state_labels = None, tuple[str, ...]()

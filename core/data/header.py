@@ -42,8 +42,9 @@ def _named_row(top: Grid, reading: Reading) -> int | None:
         # A lone letter such as x or n is as likely to be a label.
         known = sum(reading.numeric or len(name) > 1 or not name.isascii() for name in names & HEADER_NAMES)
         after_blank = i > 0 and not any(top.rows[i - 1])
-        # Beside a known name, "No" or "t" is a name too, not a side of a coin.
-        is_data = looks_numeric if known else lambda text: _is_data(text, reading)
+        # Beside a known name or above numbers, "No" or "heads" is a name, not a side of a coin.
+        above_numbers = bool(below.rows) and any(map(looks_numeric, below.rows[0]))
+        is_data = looks_numeric if known or above_numbers else lambda text: _is_data(text, reading)
         words = [j for j, text in filled.items() if not is_data(text) and not is_gap(text)]
         recurs = not reading.numeric and any(filled[j] in below.column(j).texts for j in words)
         if not below.rows and known < len(filled):  # "day night day" is no header

@@ -68,6 +68,15 @@ def _run_together(rows: list[list[str]], reading: Reading) -> bool:
     return reading.either("characters", question, "Yes, each character", "No, the whole word", default)
 
 
+def _spaces_separate_too(rows: list[list[str]], reading: Reading) -> bool:
+    """Whether cells hold several observations each, as in "H T T, H H" or "sun fog, fog, sun"."""
+    cells = {text.casefold() for row in rows[:SAMPLE_ROWS] for text in row[:SAMPLE_ROWS]}
+    words = {word for text in cells if " " in text for word in text.split()}
+    if reading.numeric or reading.separator in ("", " ") or not words:
+        return False
+    return all(len(word) == 1 or word.isdecimal() or word in cells or word in COIN_WORDS for word in words)
+
+
 def _blank_lines(body: Grid, one_per_line: bool, reading: Reading) -> str:
     blank = [i for i, row in enumerate(body.rows) if not any(row)]
     if not blank:
@@ -87,6 +96,8 @@ def read_list(body: Grid, layout: str | None, reading: Reading) -> tuple[Cells, 
     if any(len(row) > 1 and not row[-1] and any(row) for row in rows):
         reading.notes.append("Empty cells at the end of a row were left out. Write NA for a gap there.")
         rows = [row[: span(row)] for row in rows]
+    if _spaces_separate_too(rows, reading):
+        rows = [[word for text in row for word in text.split() or [""]] for row in rows]
     if _run_together(rows, reading):
         check_size(sum(map(len, chain.from_iterable(rows))))
         rows = [

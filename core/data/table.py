@@ -44,6 +44,9 @@ def counts_up(texts: list[str]) -> bool:
 def without_totals(body: Grid, reading: Reading) -> Grid:
     """Leave out the rows that start with a word such as Total."""
     firsts = [row[0] or next(filter(None, row), "") if row else "" for row in body.rows]
+    if firsts and reading.kind != "symbols" and not reading.exported:  # the last row may say it anywhere
+        above = {text for row in body.rows[-SAMPLE_ROWS:-1] for text in row}
+        firsts[-1] = next((t for t in body.rows[-1] if TOTAL.fullmatch(t) and t not in above), firsts[-1])
     words = set(TOTAL.findall("\n".join(firsts)))
     if not words:
         return body

@@ -34,7 +34,10 @@ def typed_tally(text: str) -> Grid | None:
         one_line = len(faces) > 1 and "\n" not in text.strip() and not any(map(is_gap, faces))
         if pairs and not rest and len(set(faces)) == len(faces) and (marked or one_line):
             rows = [[pair["face"], pair["count"]] for pair in pairs]
-            return Grid([HEADER, *rows], [0] + [text.count("\n", 0, pair.start()) + 1 for pair in pairs])
+            numbers = [text.count("\n", 0, pair.start()) + 1 for pair in pairs]
+            if len(faces) > 6 and counts_up(faces):  # perhaps numbered rolls, so left to be judged
+                return Grid(rows, numbers)
+            return Grid([HEADER, *rows], [0, *numbers])
     return None
 
 
@@ -77,6 +80,8 @@ def tally_columns(table: Table, reading: Reading) -> tuple[str, str] | None:
         return None
     if (wanted := reading.wanted["value"]) and table.find(wanted) not in (face, count):
         return None
+    if names[0] == count and counts == [str(i + 1) for i in range(len(counts))]:
+        return None  # "n" numbers the rows
     if count.casefold() in COUNT_NAMES and (distinct or not counts_up(counts)):
         if face.casefold() in FACE_NAMES or (distinct and len(names) == 2):
             return face, count

@@ -29,6 +29,7 @@ TABLE = "year,flow\n2001,1234.5\n2002,\n2003,-2\n"
         *(TABLE + end for end in ("Total,1232.5", "合計,1232.5\n", ",1232.5\n", ",\n,\n", "\nMean,616\n")),
         TABLE.replace("2002,", "2002,#N/A").replace("-", "−").upper(),
         "|year|flow|\n|---|---|\n|2001|1234.5|\n|2002||\n|2003|-2|",
+        "value,site\n1234.5,a\n,b\n-2,a\n1232.5,Total",
         ",0\n0,1234.5\n1,\n2,-2",
         "year flow\n2001  1234.5\n2002  NA\n2003  -2",
         "value\n-\n1234,5\nNA\n-2",
@@ -138,6 +139,13 @@ def test_workbook_rows_keep_their_numbers():
         read_observations(workbook(a={"C4": "y", "C5": 1, "C6": "#DIV/0!"}), "a.xlsx", "numbers")
 
 
+ONE_TEXT_IN_MANY_CELLS = {
+    "xl/workbook.xml": "",
+    "xl/sharedStrings.xml": f"<sst><si><t>{'x' * 32_000}</t></si></sst>",
+    "xl/worksheets/sheet1.xml": "".join(f'<c r="A{row}" t="s"><v>0</v></c>' for row in range(1, 9000)),
+}
+
+
 def zipped(parts):
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -153,7 +161,7 @@ def zipped(parts):
         (lambda: b"1\n" * 2_000_000, "too many rows"),
         (lambda: zipped({"xl/workbook.xml": b" " * (MAX_BYTES + 1)}), "Unpacked"),
         (lambda: workbook(a={"A1": 1, "CC999999": 2}), "column CC and row 999,999"),
-        (lambda: workbook(a=[["x" * 32_000]] * 4000), "too many characters"),
+        (lambda: zipped(ONE_TEXT_IN_MANY_CELLS), "too many characters"),
         (lambda: workbook(a=[[1]])[:-40], "damaged"),
         (lambda: zipped({"a.csv": b"1"}), "not an Excel workbook"),
         (lambda: b"\xd0\xcf\x11\xe0 old", "XLS format"),

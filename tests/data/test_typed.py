@@ -23,6 +23,7 @@ from tests.data.support import shown
         ),
         *("heads tails\ntails\nheads", "Heads t TAILS h", "TRUE;FALSE;FALSE;TRUE", "+--+", "up down down up"),
         *("Coin flips\nH\nT\nT\nH", "No,Result\n1,H\n2,T\n3,T\n4,H", "1,H\n2,T\n3,T\n4,H", "```\nHTTH\n```"),
+        *("H T, T H", "heads tails, tails, heads", "Heads\n1\n0\n0\n1"),
         *("t,flip\n1,H\n2,T\n3,T\n4,H\nTotal,2", "H\xa0T\xa0T\xa0H", "H\n\nT\n\nT\n\nH"),
     ],
 )
@@ -68,6 +69,8 @@ def test_rolls_keep_their_numbers(text, kind):
         ("e\u0301 \xe9", "symbols", "éé", "é"),
         ("s10 s2 s1", "symbols", ["s10", "s2", "s1"], ["s1", "s2", "s10"]),
         ("0 2", "symbols", "02", "012"),
+        ("n,roll\n1,5\n2,3\n3,4", "die", "534", "123456"),
+        ("1: 3\n2: 5\n3: 1\n4: 4\n5: 1\n6: 2\n7: 3", "die", "3514123", "123456"),
         ("3 3", "die", "33", "123456"),
         ("8 3 7", "die", "837", "12345678"),
         ("H,,T,NA,?", "coin", ["H", None, "T", None, None], "TH"),
