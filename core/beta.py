@@ -10,6 +10,7 @@ from core import checks, density
 from core.checks import Floats
 from core.errors import InputError
 from core.estimates import posterior_mean, posterior_mode
+from core.quantiles import log_quantile, quantile
 
 Interval = tuple[float, float]
 
@@ -17,7 +18,7 @@ Interval = tuple[float, float]
 def equal_tailed(a: ArrayLike, b: ArrayLike, mass: float) -> tuple[Floats, Floats]:
     """The central interval of Beta(a, b), batched."""
     tail = (1 - _checked_mass(mass)) / 2
-    return special.betaincinv(a, b, tail), special.betainccinv(a, b, tail)
+    return quantile(a, b, tail), quantile(a, b, tail, upper=True)
 
 
 def _checked_mass(mass: float) -> float:
@@ -81,10 +82,10 @@ class Beta:
         return special.betaincc(self.a, self.b, np.clip(np.asarray(mu), 0, 1))
 
     def ppf(self, q: ArrayLike) -> Floats:
-        return special.betaincinv(self.a, self.b, q)
+        return quantile(self.a, self.b, q)
 
     def isf(self, q: ArrayLike) -> Floats:
-        return special.betainccinv(self.a, self.b, q)
+        return quantile(self.a, self.b, q, upper=True)
 
     def between(self, lo: float, hi: float) -> float:
         """P(lo ≤ μ ≤ hi), from the nearer tail so that a tiny probability keeps its digits."""
@@ -119,13 +120,28 @@ class Beta:
 
     def _level_ends(self, mass: float) -> Interval:
         """The interval of this mass whose two ends have the same density."""
-        outside, mirror = 1 - mass, Beta(self.b, self.a)
+        if self.a > self.b:
+            # Floats have digits to spare near 0, so work on that side.
+            lo, hi = Beta(self.b, self.a)._level_ends(mass)
+            return 1 - hi, 1 - lo
+        outside = 1 - mass
 
         def imbalance(below: float) -> float:
-            # The upper end is measured from 1, where floats have digits to spare.
-            lower = float(self.log_pdf(self.ppf(below)))
-            upper = float(mirror.log_pdf(mirror.ppf(outside - below)))
-            return 0.0 if lower == upper else float(np.arctan(lower - upper))
+            lower = self._log_height(below, 1 - below)
+            upper = self._log_height(below + mass, outside - below)
+            return float(np.arctan(lower - upper))
 
-        below = optimize.brentq(imbalance, 0, outside, xtol=1e-12, disp=False)
+        below = optimize.brentq(imbalance, 0, outside, xtol=1e-11, disp=False)
+        if below + mass < 0.5:
+            return float(self.ppf(below)), float(self.ppf(below + mass))
         return float(self.ppf(below)), float(self.isf(outside - below))
+
+    def _log_height(self, below: float, above: float) -> float:
+        """ln μ^(a−1) (1 − μ)^(b−1) at the μ with these masses on its two sides."""
+        if below <= self.cdf(0.5) and above > 0:
+            log_mu = log_quantile(self.a, self.b, below)
+            log_rest = np.log1p(-np.exp(log_mu))
+        else:
+            log_rest = log_quantile(self.b, self.a, above)
+            log_mu = np.log1p(-np.exp(log_rest))
+        return float((self.a - 1) * log_mu + (self.b - 1) * log_rest)

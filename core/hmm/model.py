@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from core.checks import Floats, Ints, finite, non_negative, probabilities
 from core.errors import InputError
+from core.estimates import maximum_likelihood
 from core.hmm import logspace
 from core.hmm.emissions.base import Emission
 from core.hmm.inference import Chain, LogPass, forward
@@ -145,17 +146,23 @@ def _ones(K: int) -> Floats:
     return read_only(np.ones(K))
 
 
-def between(old: HMM, new: HMM, s: float) -> HMM | None:
-    """The model at old + s (new − old), or None where that is not a valid model."""
+def between(old: HMM, new: HMM, s: float) -> HMM:
+    """The model at old + s (new − old).
 
-    def along(a: Floats, b: Floats) -> Floats:
+    Beyond the two ends the line may leave the valid models, so a probability, rate or variance
+    is held at half of its smaller end and the rows are rescaled.
+    """
+
+    def along(a: Floats, b: Floats, signed: bool = False) -> Floats:
         # Measured from the nearer end, so that both ends and unchanged entries come out exactly.
-        return a + s * (b - a) if s < 0.5 else b + (s - 1) * (b - a)
+        line = a + s * (b - a) if s < 0.5 else b + (s - 1) * (b - a)
+        return line if signed else np.maximum(line, np.minimum(a, b) / 2)
 
     ends = new.emission.parameters
-    emission = {name: along(start, ends[name]) for name, start in old.emission.parameters.items()}
-    stop = None if old.stop is None or new.stop is None else along(old.stop, new.stop)
-    try:
-        return HMM(along(old.pi, new.pi), along(old.A, new.A), type(old.emission)(**emission), stop)
-    except InputError:
-        return None
+    emission = {
+        name: along(start, ends[name], name == "mean") for name, start in old.emission.parameters.items()
+    }
+    if old.emission.table is not None:
+        emission = {name: maximum_likelihood(table) for name, table in emission.items()}
+    pi, exits = maximum_likelihood(along(old.pi, new.pi)), maximum_likelihood(along(old.exits, new.exits))
+    return HMM.assemble(pi, exits, unchecked(type(old.emission), **emission))

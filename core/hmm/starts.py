@@ -20,8 +20,9 @@ CLUSTERING_ROUNDS = 20
 def random_start(like: HMM, x: Data, n_states: int, rng: np.random.Generator) -> HMM:
     """Emissions scattered over the data, and transitions anywhere from restless to sticky."""
     K, data = _checked(like, x, n_states)
-    stay = rng.uniform(0, 0.9)
-    A = stay * np.eye(K) + (1 - stay) * rng.dirichlet(np.full(K, 2.0), K)
+    lean = rng.uniform(-0.6, 0.9)
+    habit = np.eye(K) if lean > 0 or K == 1 else (1 - np.eye(K)) / (K - 1)
+    A = abs(lean) * habit + (1 - abs(lean)) * rng.dirichlet(np.full(K, 2.0), K)
     pi = rng.dirichlet(np.full(K, 5.0))
     return _with_stop(like, data, pi, A, like.emission.random(data.observed, K, rng))
 

@@ -42,7 +42,9 @@ def test_the_lower_bound_touches_at_the_old_model_and_peaks_at_the_new(family):
     assert bound.argmax() == 3
     assert slack[0] == pytest.approx(0, abs=1e-9)
     assert (slack[1:] > 0).all()
-    assert between(*trace.models, 1e6) is None
+    far = between(*trace.models, 1e3)
+    assert min(far.pi.min(), far.A.min()) >= 0
+    assert far.exits.sum(axis=1) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,33 @@
+"""Pseudocount. Start it with `streamlit run app.py`."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from core.hmm import warm_up
+from pages.widgets import assets, shell
+from pages.widgets.session import TITLES
+
+
+def main() -> None:
+    shell.run()
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    warm_up()
+    yield
+
+
+def apologise(error: Exception) -> bool:
+    """A class never sees a stack trace; the server's log does."""
+    logging.getLogger("pseudocount").error("A page failed", exc_info=error)
+    st.error(
+        "Something went wrong in drawing this view. Your data are kept: press Undo or choose another view."
+    )
+    return True
+
+
+app = st.App(main, routes=assets.routes(TITLES), lifespan=lifespan, on_script_error=apologise)

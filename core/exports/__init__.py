@@ -1,0 +1,1 @@
+"""Work taken out of the app: tables and Python that reproduce what a scene shows."""

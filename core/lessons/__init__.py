@@ -1,0 +1,1 @@
+"""Guided tours: scenes on the real pages, each with a few sentences and a question."""

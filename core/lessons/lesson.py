@@ -1,0 +1,93 @@
+"""A lesson as a value, and as a file that a lecturer can keep."""
+
+from typing import Self
+
+import msgspec
+
+from core import InputError
+from core.scenes import saved
+from core.scenes.base import Value
+from core.scenes.saved import PageName, Shot
+
+MAX_LESSON_STEPS = 50
+MAX_WORDS_LENGTH = 600
+# In observations, over all of a lesson's scenes.
+MAX_LESSON_SIZE = 2 * 10**6
+
+
+class Step(Value, frozen=True, kw_only=True):
+    shot: Shot
+    text: str = ""
+    question: str = ""
+    answer: str = ""
+    # What the page turns to when the answer is revealed.
+    revealed: Shot | None = None
+
+    def check(self) -> None:
+        if max(map(len, (self.text, self.question, self.answer))) > MAX_WORDS_LENGTH:
+            raise InputError(
+                f"A step’s text, question and answer can each have {MAX_WORDS_LENGTH} characters."
+            )
+
+    @property
+    def has_reveal(self) -> bool:
+        return bool(self.answer or self.revealed)
+
+
+class Lesson(Value, frozen=True, kw_only=True):
+    title: str = "My lesson"
+    steps: tuple[Step, ...] = ()
+
+    def check(self) -> None:
+        if len(self.title) > 80:
+            raise InputError("A lesson’s title can have 80 characters.")
+        if len(self.steps) > MAX_LESSON_STEPS:
+            raise InputError(f"A lesson can have at most {MAX_LESSON_STEPS} steps.")
+        shots = [shot for step in self.steps for shot in (step.shot, step.revealed) if shot]
+        if sum(shot.scene.steps for shot in shots) > MAX_LESSON_SIZE:
+            raise InputError(f"A lesson’s scenes can hold {MAX_LESSON_SIZE:,} observations in all.")
+
+    def with_step(self, at: int, *steps: Step) -> Self:
+        """Step `at` replaced by these: none removes it, and one past the end adds."""
+        return self.but(steps=(*self.steps[:at], *steps, *self.steps[at + 1 :]))
+
+    def moved_up(self, at: int) -> Self:
+        return self.with_step(at).with_step(at - 1, self.steps[at], self.steps[at - 1])
+
+
+class _SavedShot(msgspec.Struct, forbid_unknown_fields=True):
+    page: PageName
+    scene: msgspec.Raw
+
+    def read(self) -> Shot:
+        return saved.read_shot(self.page, self.scene, "lesson")
+
+
+class _SavedStep(msgspec.Struct, forbid_unknown_fields=True):
+    shot: _SavedShot
+    text: str = ""
+    question: str = ""
+    answer: str = ""
+    revealed: _SavedShot | None = None
+
+
+class _SavedLesson(msgspec.Struct, forbid_unknown_fields=True):
+    pseudocount: int
+    title: str
+    steps: list[_SavedStep]
+
+
+def to_file(lesson: Lesson) -> bytes:
+    return saved.readable(
+        saved.encode({"pseudocount": saved.FORMAT, "title": lesson.title, "steps": lesson.steps})
+    )
+
+
+def from_file(data: bytes) -> Lesson:
+    found = saved.decode(saved.check_version(data, "lesson"), _SavedLesson, "lesson")
+    lesson = Lesson(title=found.title)
+    for step in found.steps:
+        words = {"text": step.text, "question": step.question, "answer": step.answer}
+        read = Step(shot=step.shot.read(), revealed=step.revealed.read() if step.revealed else None, **words)
+        lesson = lesson.with_step(len(lesson.steps), read)
+    return lesson

@@ -1,0 +1,1 @@
+"""Scenes in, boards of Plotly figures and formulas out."""

@@ -1,0 +1,131 @@
+"""What the stage draws: a grid of charts and text, and perhaps a film of frames over them."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from core.plots.style import PALETTE, Spec
+
+MAX_FILM_BYTES = 3_000_000
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A Plotly figure as plain dictionaries: plotly.py's checks cost more than drawing does."""
+
+    name: str
+    alt: str
+    traces: list[Spec]
+    layout: Spec
+    # The scene field that a click sets, to the point's customdata or else its x.
+    pick: str | None = None
+    # Whether dragging along x sets the scene's `window`.
+    zoom: bool = False
+
+
+# Text is HTML, built with core.plots.markup.
+Panel = Chart | str
+
+
+@dataclass(frozen=True)
+class Frame:
+    position: float
+    caption: str
+    panels: dict[str, Panel]
+
+
+@dataclass(frozen=True)
+class Film:
+    """Frames computed once and played in the browser. A new `key` rewinds; the same key plays on."""
+
+    key: str
+    frames: list[Frame]
+    start: float
+    interval_ms: int = 200
+    # Names the scrubber.
+    label: str = "Frame"
+    loop: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    """`rows` maps each row's panel names to its CSS height; `columns` gives the CSS widths."""
+
+    rows: dict[str, str]
+    columns: str
+    panels: dict[str, Panel] = field(default_factory=dict)
+    film: Film | None = None
+
+    def at(self, position: float | None = None) -> dict[str, Panel]:
+        """Every panel, as it stands in the frame nearest to `position`."""
+        if self.film is None:
+            return self.panels
+        wanted = self.film.start if position is None else position
+        return self.panels | min(self.film.frames, key=lambda frame: abs(frame.position - wanted)).panels
+
+
+def _as_plotly(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if not isinstance(value, np.ndarray):
+        raise NotImplementedError(type(value))
+    if value.size < 8:
+        return value.tolist()
+    if value.dtype not in (np.float32, np.uint8, np.uint16):
+        value = value.astype(np.float64)
+    if value.dtype.kind == "f":
+        value = np.where(np.isinf(value), np.nan, value)
+    data = base64.b64encode(np.ascontiguousarray(value).tobytes()).decode()
+    return {"dtype": value.dtype.str[1:], "bdata": data, "shape": ",".join(map(str, value.shape))}
+
+
+_encode = msgspec.json.Encoder(enc_hook=_as_plotly).encode
+
+
+class _Pool:
+    """Traces, layouts and texts, each sent once however many frames use it."""
+
+    def __init__(self) -> None:
+        self.items: dict[bytes, int] = {}
+        self._seen: dict[int, int] = {}
+
+    def add(self, item: Spec | str) -> int:
+        if id(item) not in self._seen:
+            self._seen[id(item)] = self.items.setdefault(_encode(item), len(self.items))
+        return self._seen[id(item)]
+
+    def panels(self, panels: dict[str, Panel]) -> dict[str, Any]:
+        return {
+            area: self.add(panel)
+            if isinstance(panel, str)
+            else {
+                "name": panel.name,
+                "alt": self.add(panel.alt),
+                "traces": [self.add(trace) for trace in panel.traces],
+                "layout": self.add(panel.layout),
+                "pick": panel.pick,
+                "zoom": panel.zoom,
+            }
+            for area, panel in panels.items()
+        }
+
+
+def encode(board: Board) -> bytes:
+    """The board as the JSON that the stage reads."""
+    pool, film = _Pool(), None
+    if board.film is not None:
+        frames = [vars(frame) | {"panels": pool.panels(frame.panels)} for frame in board.film.frames]
+        film = vars(board.film) | {"frames": frames}
+    return _encode(
+        {
+            "rows": list(board.rows.items()),
+            "columns": board.columns,
+            "panels": pool.panels(board.panels),
+            "film": film,
+            "pool": [msgspec.Raw(item) for item in pool.items],
+            "palette": PALETTE,
+        }
+    )

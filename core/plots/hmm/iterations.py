@@ -1,0 +1,115 @@
+"""EM, Iterations: E-steps and M-steps in turn, driving γ, the curves and the parameters together."""
+
+import numpy as np
+
+from core.plots import style
+from core.plots.board import MAX_FILM_BYTES, Board, Film, Frame, Panel, encode
+from core.plots.hmm import story
+from core.plots.hmm.climb import Climb, uncovered
+from core.plots.hmm.parameters import Parameters
+from core.plots.hmm.published import credit
+from core.plots.hmm.timeline import Timeline
+from core.plots.markup import note, sentence
+from core.scenes.hmm import HmmScene
+from core.scenes.learning import Run, pass_cost
+from core.scenes.progress import Report, silent
+
+MOST_ITERATIONS = 120
+# For recomputing γ, which the trace does not keep: about two seconds.
+FILM_WORK = 2e9
+
+
+def film_key(scene: HmmScene) -> str:
+    """The same for every view of one run, so that changing view keeps the iteration."""
+    return f"em {hash((scene.record, scene.setup))}"
+
+
+def affordable(run: Run, passes: int = 1) -> int:
+    """How many iterations a film can show, if each costs so many passes over the data."""
+    return max(6, min(MOST_ITERATIONS, int(FILM_WORK / passes / pass_cost(len(run.record), len(run.names)))))
+
+
+def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
+    trace, climb, parameters, timeline = run.trace, Climb(run), Parameters(scene, run), Timeline(scene)
+    timeline.observations()
+    timeline.truth()
+    lane, K = timeline.probability_lane("γ", run.names), len(run.names)
+    axes, likelihood, q = timeline.layout(), climb.likelihood(), climb.q()
+    before, after, bound = climb.before, climb.after, climb.bound
+
+    def gamma_chart(t: int | None) -> Panel:
+        """γ under θ_t, or an even blur before any E-step."""
+        binned = (
+            np.full((K, timeline.bins.starts.size), 1 / K)
+            if t is None
+            else timeline.bins.mean(run.gamma(t))[run.order]
+        )
+        alt = (
+            "γ is even before the first E-step."
+            if t is None
+            else f"γ for each state and step, in iteration {t + 1}."
+        )
+        return timeline.chart(alt, timeline.probabilities(lane, binned), layout=axes, pick=None)
+
+    def mark(t: int, value: float, role: str, symbol: str = "circle") -> style.Spec:
+        return style.dots([t], [value], role, symbol=symbol, size=12, cliponaxis=False)
+
+    def both_steps(t: int, last_shown: int) -> list[Frame]:
+        shared = {"timeline": gamma_chart(t - 1), "cell": parameters.arithmetic(t)}
+        skipped = f"(On from iteration {last_shown}, skipping ahead.) " * (t > last_shown + 1)
+        e_step = {
+            "likelihood": uncovered(likelihood, t - 1, mark(t - 1, trace.objective[t - 1], climb.role)),
+            "q": uncovered(q, t - 0.5, mark(t, before[t - 1], "q", "circle-open")),
+            "table": parameters.table(t - 1),
+            "words": sentence(skipped + story.e_step(climb, t)),
+        }
+        rise = style.line([t, t], [before[t - 1], after[t - 1]], "q", width=3)
+        reached = [mark(t, trace.objective[t], climb.role), mark(t, bound[t - 1], "q", "line-ew")]
+        m_step = {
+            "likelihood": uncovered(likelihood, t, *reached),
+            "q": uncovered(q, t + 0.5, rise, mark(t, after[t - 1], "q")),
+            "table": parameters.table(t),
+            "words": sentence(
+                f"{story.m_step(climb, scene.setup, t)} {story.ending(climb) * (t == trace.n_iterations)}"
+            ),
+        }
+        return [
+            Frame(t - 0.5, f"iteration {t}, E-step", shared | e_step),
+            Frame(t, f"iteration {t}, M-step", shared | m_step),
+        ]
+
+    def board(frames: list[Frame]) -> Board:
+        wide = sum(map(len, parameters.columns.values())) > 7
+        return Board(
+            {
+                "timeline timeline timeline": "minmax(0, 1fr)",
+                "likelihood q table": f"minmax(0, {0.62 if K <= 2 else 0.82}fr)",
+                "likelihood q cell": "4.6em",
+                "words words words": "minmax(2.8em, auto)",
+                "credit credit credit": "auto",
+            },
+            f"minmax(0, 1fr) minmax(0, 1fr) minmax(0, {1.55 if wide else 1.15}fr)",
+            {"credit": credit(scene, run)},
+            Film(film_key(scene), frames, 0, max(60, min(350, 9000 // len(frames))), "Iteration"),
+        )
+
+    opening = {
+        "timeline": gamma_chart(None),
+        "likelihood": uncovered(likelihood, 0, mark(0, trace.objective[0], climb.role)),
+        "q": uncovered(q, 0),
+        "table": parameters.table(0),
+        "cell": note(parameters.legend),
+        "words": sentence(story.START),
+    }
+    frames = [Frame(0, "the start", opening)]
+    fixed_bytes = len(encode(board(frames)))
+    frames += both_steps(1, 0)
+    # A skipped iteration costs a second table, and long sentences vary.
+    each = len(encode(board(frames))) - fixed_bytes
+    room = int((MAX_FILM_BYTES - fixed_bytes) / (1.1 * each + 0.5 * len(str(opening["table"])) + 600))
+    shown = run.shown_iterations(min(affordable(run), room))
+    for at, t in enumerate(shown[1:], start=1):
+        frames += both_steps(t, shown[at - 1])
+        if report(at / len(shown), f"Drawing iteration {t}"):
+            break
+    return board(frames)

@@ -1,0 +1,188 @@
+"""π, A and the emissions as one table of cells to choose, and the arithmetic behind the chosen cell."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.checks import Floats
+from core.hmm import HMM
+from core.plots import digits, style
+from core.plots.hmm.timeline import short_name
+from core.plots.markup import (
+    equation,
+    fraction,
+    imagined,
+    maths,
+    named,
+    note,
+    of_state,
+    pick,
+    strong,
+    text,
+    tint,
+)
+from core.scenes.hmm import HmmScene
+from core.scenes.learning import Run
+from core.scenes.model import COLUMNS, Part, emission_rows
+
+
+def tables(model: HMM) -> dict[Part, Floats]:
+    """A row for each state. π is stood on end to match."""
+    return {"pi": model.pi[:, None], "A": model.exits, "emission": emission_rows(model.emission)}
+
+
+def _expected(count: float) -> str:
+    return tint("data", digits.fixed(count, 3) if abs(count) >= 0.001 or count == 0 else digits.short(count))
+
+
+@dataclass(frozen=True)
+class Parameters:
+    scene: HmmScene
+    run: Run
+
+    @cached_property
+    def columns(self) -> dict[Part, list[str]]:
+        names, start = self.run.names, self.scene.setup.start
+        moves = [
+            of_state(k, short_name(name, 6) if len(names) <= 4 else str(k + 1))
+            for k, name in enumerate(names)
+        ]
+        emitted = COLUMNS.get(start.family) or [short_name(label, 6) for label in self.scene.record.labels]
+        return {"pi": ["start"], "A": moves + ["stop"] * start.stops, "emission": list(emitted)}
+
+    @cached_property
+    def cell(self) -> tuple[Part, int, int]:
+        part, row, column = self.scene.cell
+        return part, min(row, len(self.run.names) - 1), min(column, len(self.columns[part]) - 1)
+
+    @cached_property
+    def truth(self) -> dict[Part, list[list[str]]] | None:
+        true = self.scene.record.truth
+        start = self.scene.setup.start
+        if (
+            true is None
+            or not self.scene.revealed
+            or (true.n_states, true.stops) != (start.n_states, start.stops)
+        ):
+            return None
+        return {part: self._spelled(part, values) for part, values in tables(true.hmm).items()}
+
+    def _is_chance(self, part: Part) -> bool:
+        return part != "emission" or bool(self.scene.record.labels)
+
+    def _spelled(self, part: Part, values: Floats) -> list[list[str]]:
+        if self._is_chance(part):
+            return [[f"{value:.2f}" if value else "0" for value in row] for row in values.tolist()]
+        return [[digits.short(value, 4) for value in row] for row in values.tolist()]
+
+    @cached_property
+    def _head(self) -> str:
+        frozen, letters = (
+            self.scene.setup.frozen,
+            {"pi": "π", "A": "A", "emission": "B" if self.scene.record.labels else "φ"},
+        )
+        words = {"pi": "", "A": ": moves to", "emission": ": emits"}
+        groups = "".join(
+            f"<th colspan={len(names)}><i>{letters[part]}</i>{' (frozen)' if part in frozen else words[part]}"
+            for part, names in self.columns.items()
+        )
+        return f"<thead><tr><td>{groups}<tr><td>" + "".join(
+            f"<th>{name}" for names in self.columns.values() for name in names
+        )
+
+    def table(self, t: int) -> str:
+        """θ after t iterations, with the true value under each where it is known."""
+        values, rows = tables(self.run.model(t)), []
+        spelled = {part: self._spelled(part, table) for part, table in values.items()}
+        for j, name in enumerate(self.run.names):
+            cells = [f"<tr style=--c:var(--{style.state(j)})><th>{of_state(j, short_name(name, 8))}"]
+            for part, table in values.items():
+                shades = (
+                    np.ceil(5 * table[j] - 0.25).astype(int).tolist()
+                    if self._is_chance(part)
+                    else [0] * table.shape[1]
+                )
+                for k, (words, shade) in enumerate(zip(spelled[part][j], shades, strict=True)):
+                    true = f"<small>{self.truth[part][j][k]}</small>" if self.truth else ""
+                    button = pick("cell", (part, j, k), words + true, chosen=(part, j, k) == self.cell)
+                    cells.append(f"<td class=h{shade}>{button}")
+            rows.append("".join(cells))
+        return f'<table class="pc-parameters">{self._head}<tbody>{"".join(rows)}</table>'
+
+    @property
+    def legend(self) -> str:
+        return "Choose a cell to see its arithmetic." + " Small figures are the truth." * bool(self.truth)
+
+    def arithmetic(self, t: int) -> str:
+        """How the M-step of iteration t gets the chosen cell."""
+        (part, j, k), run = self.cell, self.run
+        new, state = tables(run.model(t))[part][j, k], named(run.names, j)
+        target = {"pi": "", "A": named(run.names, k) if k < len(run.names) else "stop"}.get(part)
+        target = (
+            (text(self.scene.record.labels[k]) if self._is_chance(part) else self.columns[part][k])
+            if target is None
+            else target
+        )
+        left = (
+            f"p(start in {state})"
+            if part == "pi"
+            else f"p({target} | {state})"
+            if self._is_chance(part)
+            else f"{target} of {state}"
+        )
+        result = strong(digits.chance(new, 4) if self._is_chance(part) else digits.short(new, 5))
+        if part in self.scene.setup.frozen:
+            return equation("", "Frozen, so the M-step leaves it alone", f"{left} = {result}")
+        number, rule, top, bottom, total = self._counted(t) if self._is_chance(part) else self._weighted(t)
+        if total == 0:
+            return equation(number, "No expected counts, so it keeps its value", f"{left} = {result}")
+        floored = (
+            part == "emission"
+            and self.scene.model.family == "numbers"
+            and k == 1
+            and self._is_floored(t, new)
+        )
+        return equation(
+            number, rule, f"{left} = {fraction(top, bottom)} {'→' if floored else '='} {result}"
+        ) + note("That is below the floor, so the floor is used." * floored)
+
+    def _counted(self, t: int) -> tuple[str, str, str, str, float]:
+        (part, j, k), order = self.cell, self.run.order
+        counts, old = self.run.trace.counts[t - 1], self.run.trace.models[t - 1]
+        alphas, row = self.scene.setup.alphas(), order[j]
+        if part == "pi":
+            number, expected, alpha, at = "13.18", counts.start, alphas["pi"], row
+        elif part == "A":
+            number, expected, alpha, at = (
+                "13.19",
+                counts.exits(old)[row],
+                alphas["A"][row],
+                [*order, len(order)][k],
+            )
+        else:
+            number, expected, alpha, at = "13.23", counts.emissions[row], alphas["emission"][row], k
+        total = float(expected.sum() + (alpha - 1).sum())
+        bottom = (
+            _expected(total)
+            if (alpha == 1).all()
+            else f"{_expected(expected.sum())} + {imagined((alpha - 1).sum())}"
+        )
+        top = f"{_expected(expected[at])} + {imagined(alpha[at])} − 1"
+        return number, "(expected count + α − 1) / total", top, bottom, total
+
+    def _weighted(self, t: int) -> tuple[str, str, str, str, float]:
+        _, j, k = self.cell
+        counts, row = self.run.trace.counts[t - 1], self.run.order[j]
+        total = float(counts.occupancy[row])
+        if self.scene.model.family == "counts":
+            number, rule, top = "as 13.20", "Σ γ x / Σ γ", counts.emissions[row]
+        elif k == 0:
+            number, rule, top = "13.20", "Σ γ x / Σ γ", counts.emissions.mean[row] * total
+        else:
+            number, rule, top = "13.21", "Σ γ (x − mean)² / Σ γ", counts.emissions.scatter[row]
+        return number, f"A weighted average, {maths(rule)}", _expected(top), _expected(total), total
+
+    def _is_floored(self, t: int, variance: float) -> bool:
+        counts, row = self.run.trace.counts[t - 1], self.run.order[self.cell[1]]
+        return bool(variance > 1.000001 * counts.emissions.scatter[row] / counts.occupancy[row])

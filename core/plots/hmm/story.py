@@ -1,0 +1,79 @@
+"""One sentence on what each step of EM did, and on why it stopped."""
+
+import numpy as np
+
+from core.plots import digits
+from core.plots.hmm.climb import Climb
+from core.plots.markup import named, strong, tint
+from core.scenes.hmm import Setup
+
+START = "θ is only a guess, and γ, the chance of each state at each step, is still to be computed. Press Step or Play."
+
+
+def _pair(role: str, old: float, new: float) -> str:
+    """A change, with enough digits to see it."""
+    if abs(new - old) < 0.02:
+        gain = 0 if abs(new - old) < 1e-13 * abs(new) + 1e-13 else new - old
+        return (
+            f"by {digits.signed(gain)} to {tint(role, digits.fixed(new))}"
+            if gain
+            else f"not at all from {tint(role, digits.fixed(new))}"
+        )
+    return f"from {tint(role, digits.fixed(old))} to {tint(role, digits.fixed(new))}"
+
+
+def e_step(climb: Climb, t: int) -> str:
+    trace = climb.run.trace
+    q, entropy, total = (
+        digits.fixed(values[t - 1]) for values in (trace.q_before, trace.entropy, trace.log_likelihood)
+    )
+    words = (
+        f"{strong('E-step:')} θ holds still and γ is recomputed. Q = {tint('q', q)} and the entropy H = {entropy} "
+        f"add up to ln p(X) = {tint('data', total)}."
+    )
+    if t > 1 and trace.q_before[t - 1] < trace.q_after[t - 2] - 0.005:
+        words += f" Q fell from {digits.fixed(trace.q_after[t - 2])} because it now averages over a new γ, and H rose by more."
+    return words
+
+
+def _unused(climb: Climb, setup: Setup, t: int) -> str:
+    run = climb.run
+    counts, old = run.trace.counts[t - 1], run.trace.models[t - 1]
+    alphas = setup.alphas()
+    rows = {
+        "A": (counts.exits(old) + (alphas["A"] - 1)).sum(axis=1),
+        "emission": counts.occupancy + (alphas["emission"].max() - 1),
+    }
+    words = ""
+    for part, totals in rows.items():
+        kept = [named(run.names, k) for k in np.flatnonzero(totals[run.order] == 0)]
+        if kept and part not in setup.frozen:
+            words += f" With no expected counts, {', '.join(kept)} keeps its {'row of A' if part == 'A' else 'emissions'}."
+    return words
+
+
+def m_step(climb: Climb, setup: Setup, t: int) -> str:
+    trace, q = climb.run.trace, f"Q{climb.plus_prior}"
+    words = (
+        f"{strong('M-step:')} γ holds still and θ moves. {q} goes {_pair('q', climb.before[t - 1], climb.after[t - 1])}, "
+        f"and ln p(X){climb.plus_prior} {_pair(climb.role, *trace.objective[t - 1 : t + 1])}."
+    )
+    if climb.has_prior:
+        words += f" ln p(X) alone goes {_pair('data', *trace.log_likelihood[t - 1 : t + 1])}."
+    elif 1 < t < trace.n_iterations and climb.after[t - 1] < climb.after[t - 2] - 0.005:
+        words += f" Q ends below the last iteration’s {digits.fixed(climb.after[t - 2])}: each has its own γ."
+    return words + _unused(climb, setup, t)
+
+
+def ending(climb: Climb) -> str:
+    trace = climb.run.trace
+    done = digits.plural(trace.n_iterations, "iteration")
+    return strong(
+        {
+            "converged": f"EM converged after {done}: the gains are tiny and still shrinking.",
+            "max_iter": f"EM reached its cap of {done}, which is not convergence.",
+            "identical_states": "EM is stuck: identical states get identical counts, so they can never part.",
+            "variance_floor": "EM stopped with a variance collapsed onto its floor: one state fits a single value.",
+            "stopped": f"EM was stopped after {done}, before it converged.",
+        }[trace.stop_reason]
+    )

@@ -1,0 +1,171 @@
+"""HMM, Trellis: the forward and backward messages filling in, and the arithmetic of γ and ξ."""
+
+import numpy as np
+
+from core.plots import digits, style
+from core.plots.board import Board, Chart, Film, Frame
+from core.plots.hmm.timeline import short_name
+from core.plots.markup import equation, maths, named, note, pick, strong, table, text
+from core.plots.style import Spec
+from core.scenes.hmm import HmmScene
+from core.scenes.inference import Inference
+from core.scenes.messages import Messages
+
+ALPHA, BETA = "α̂", "β̂"
+MOST_NUMBERED = 4
+shown = digits.from_log
+
+
+class Trellis:
+    def __init__(self, scene: HmmScene, inference: Inference) -> None:
+        self.scene, self.posterior, self.model = scene, inference.posterior, scene.model.hmm
+        self.messages = Messages.around(inference, scene.step)
+        self.state = min(scene.state, self.model.n_states - 1)
+        self.name = named(scene.names, self.state)
+
+    def _edges(self, into: list[int], **look: object) -> Spec:
+        j, k = np.nonzero(self.model.A)
+        n = np.repeat(into, j.size)
+        return style.segments(n - 1, np.tile(j, len(into)), n, np.tile(k, len(into)), **look)  # type: ignore[arg-type]
+
+    def chart(self, forward_to: int, backward_to: int, at: int, active_into: int) -> Chart:
+        """α̂ is known up to `forward_to`, and β̂ back to `backward_to`. Discs grow with α̂, then with γ."""
+        steps, K, messages = self.messages.steps, self.model.n_states, self.messages
+        x, size = np.array(steps), 30 if K <= 2 else 22 if K <= MOST_NUMBERED else 13
+        traces = [self._edges(list(steps[1:]), role="muted", width=1, percent=25)]
+        if active_into in steps[1:]:
+            traces.append(self._edges([active_into], role="ink", width=1.8 if K <= MOST_NUMBERED else 0.6))
+        traces.append(
+            style.area(at + np.array([-0.3, 0.3, 0.3, -0.3]), [-0.6, -0.6, K - 0.4, K - 0.4], "muted", 12)
+        )
+        for k in range(K):
+            known = [messages.alpha[n][k] + (messages.beta[n][k] if n >= backward_to else 0) for n in steps]
+            weight = np.exp(known) * (x <= forward_to)
+            ring = style.dots(x, [k] * x.size, "paper", size=size, hoverinfo="none")
+            ring["marker"]["line"] = {"width": 1.5, "color": style.colour(style.state(k))}
+            disc = style.dots(x, [k] * x.size, style.state(k))
+            disc["marker"] |= {"size": (size * np.sqrt(weight)).round(1).tolist(), "opacity": 1}
+            traces += [ring, disc]
+        for k in range(K) if K <= MOST_NUMBERED else ():
+            for letter, values, ready, place in (
+                (ALPHA, messages.alpha, x[x <= forward_to], "top center"),
+                (BETA, messages.beta, x[x >= backward_to], "bottom center"),
+            ):
+                words = [f"{letter} {shown(values[n][k])}" for n in ready]
+                traces.append(
+                    style.labels(ready, [k] * ready.size, words, "ink", place, 13 if K <= 3 else 11)
+                )
+                traces[-1] |= {"mode": "markers+text", "marker": {"size": size - 6, "opacity": 0}}
+        record = self.scene.record
+        heads = [
+            f"{text(record.time(n))}<br><b>x = {short_name(record.spelled(n), 6) or 'gap'}</b>" for n in steps
+        ]
+        across = style.axis(
+            "",
+            (steps[0] - 0.45, steps[-1] + 0.45),
+            tickvals=list(steps),
+            ticktext=heads,
+            showline=False,
+            tickangle=0,
+        )
+        down = style.named_axis("", [short_name(name) for name in self.scene.names], showline=False)
+        down["range"] = [K - 0.45, -0.55]
+        figure = style.layout(across, down, margin={"l": 72, "t": 4, "b": 40})
+        return Chart("Trellis", f"Messages for steps {steps[0]} to {steps[-1]}.", traces, figure, pick="step")
+
+    def forward(self, n: int) -> str:
+        messages, k = self.messages, self.state
+        arriving = digits.short(self.model.pi[k])
+        if n > messages.first:
+            terms = zip(messages.alpha[n - 1], self.model.A[:, k], strict=True)
+            arriving = "(" + " + ".join(f"{shown(alpha)} · {digits.short(a)}" for alpha, a in terms) + ")"
+        top = f"{shown(messages.emission[n][k])} · {arriving}"
+        formula = f"{ALPHA}<sub>{n:,}</sub>({self.name}) = {top} / {shown(messages.scale[n])} = {strong(shown(messages.alpha[n][k]))}"
+        rule = "π" if n == messages.first else f"Σ {ALPHA} · A"
+        return equation("13.59", f"Forward: emission · {rule} / c, where c = p(x | the past)", formula)
+
+    def backward(self, n: int) -> str:
+        messages, k = self.messages, self.state
+        left, result = f"{BETA}<sub>{n:,}</sub>({self.name})", strong(shown(messages.beta[n][k]))
+        if n == messages.last:
+            ending = (
+                "nothing follows the last step"
+                if self.model.stop is None
+                else "this state’s chance of stopping / the average one"
+            )
+            return equation("", f"Backward: {ending}", f"{left} = {result}")
+        terms = zip(self.model.A[k], messages.emission[n + 1], messages.beta[n + 1], strict=True)
+        total = " + ".join(f"{digits.short(a)} · {shown(e)} · {shown(beta)}" for a, e, beta in terms)
+        formula = f"{left} = ({total}) / {shown(messages.scale[n + 1])} = {result}"
+        return equation("13.62", f"Backward: Σ A · next emission · next {BETA} / c", formula)
+
+    def gamma(self) -> str:
+        n, messages = self.scene.step, self.messages
+        rows = [
+            [
+                pick("state", k, named(self.scene.names, k), chosen=k == self.state),
+                f"{shown(messages.alpha[n][k])} · {shown(messages.beta[n][k])}",
+                strong(digits.chance(gamma)),
+            ]
+            for k, gamma in enumerate(self.posterior.gamma[n - 1])
+        ]
+        name = maths("γ(z_[n k]) = E[z_[n k]] {} {}", "at step", f"{n:,}")
+        return equation("13.15, 13.64", name, "") + table(["", f"{ALPHA} · {BETA}", maths("γ")], rows)
+
+    def xi(self) -> str:
+        n, messages, k, names = self.scene.step, self.messages, self.state, self.scene.names
+        name = maths("ξ = E[z_[n−1, j] z_[n k]] {} {}", "into step", f"{n:,}")
+        if n == messages.first:
+            return equation("13.16", name, "") + note(
+                "No move leads into a first step. Choose a later one to see ξ."
+            )
+        xi = self.posterior.xi_at(n - 1)
+        rows = [[named(names, j), *map(digits.chance, row)] for j, row in enumerate(xi)]
+        factors = (
+            shown(messages.alpha[n - 1][k]),
+            digits.short(self.model.A[k, k]),
+            shown(messages.emission[n][k]),
+        )
+        top = " · ".join([*factors, shown(messages.beta[n][k])])
+        staying = f"Staying {self.name}: {ALPHA} · A · emission · {BETA} / c = {top} / {shown(messages.scale[n])} = {digits.chance(xi[k, k])}"
+        return (
+            equation("13.16, 13.65", name, "")
+            + table(["from \\ to", *(named(names, j) for j in range(len(names)))], rows)
+            + note(staying)
+        )
+
+
+def trellis(scene: HmmScene, inference: Inference) -> Board:
+    view = Trellis(scene, inference)
+    steps, step, time = view.messages.steps, scene.step, scene.record.time
+    shots = [
+        (f"forward to step {time(n)}", view.chart(n, steps[-1] + 1, n, n), view.forward(n)) for n in steps
+    ]
+    shots += [
+        (f"backward to step {time(n)}", view.chart(steps[-1], n, n, n + 1), view.backward(n))
+        for n in steps[::-1]
+    ]
+    shots.append(
+        (
+            "both passes done",
+            view.chart(steps[-1], steps[0], step, step),
+            view.forward(step) + view.backward(step),
+        )
+    )
+    frames = [
+        Frame(at, caption, {"trellis": chart, "sums": sums})
+        for at, (caption, chart, sums) in enumerate(shots)
+    ]
+    tables = f"{min(4.8 + 1.5 * scene.model.n_states, 10.6):g}em"
+    return Board(
+        {"trellis trellis": "minmax(0, 1fr)", "sums sums": "minmax(6.3em, auto)", "gamma xi": tables},
+        "minmax(0, 2fr) minmax(0, 3.4fr)",
+        {"gamma": view.gamma(), "xi": view.xi()},
+        Film(
+            f"trellis {hash((scene.record, scene.model, step))}",
+            frames,
+            len(frames) - 1,
+            600,
+            "Messages filled in",
+        ),
+    )

@@ -1,0 +1,156 @@
+"""Coin, Posterior: prior, likelihood and posterior on one axis, with the three estimates under them."""
+
+import numpy as np
+
+from core import Beta
+from core.plots import curves, digits, style
+from core.plots.board import Board, Chart
+from core.plots.curves import Span
+from core.plots.markup import (
+    balance,
+    equation,
+    equations,
+    fraction,
+    imagined,
+    maths,
+    note,
+    readout,
+    real,
+    tint,
+)
+from core.plots.style import Spec
+from core.plots.tally.run import run
+from core.plots.tally.summary import Summary, beta_name, interval_name, mu_title, why_undefined
+from core.scenes.tally import CoinScene
+
+TRAIL = 6
+PIN_DASHES = ("dot", "dash", "dashdot", "longdash")
+# Each estimate has a lane under the axis, this tall as a share of the curves' height.
+LANE = 0.075
+
+
+def _trail(scene: CoinScene, summary: Summary) -> list[Beta]:
+    """The posteriors before each of the latest flips, newest first."""
+    earlier, (heads, tails) = [], scene.counts
+    for code in scene.codes(scene.outcomes[-TRAIL:])[::-1]:
+        heads, tails = heads - (code == 0), tails - (code == 1)
+        earlier.append(summary.prior.update(heads, tails))
+    return earlier
+
+
+def _lanes(summary: Summary, span: Span, top: float) -> list[Spec]:
+    marks = []
+    for lane, (name, value) in enumerate(summary.estimates.items(), start=1):
+        if span[0] <= value <= span[1]:
+            role, symbol, _ = style.ESTIMATES[name]
+            on_left = value > span[0] + 0.8 * (span[1] - span[0])
+            words = {"mode": "markers+text", "text": [f" {name} {summary.shown(name)} "], "cliponaxis": False}
+            words |= {"textposition": "middle left" if on_left else "middle right"}
+            font = {"color": style.colour(role), "size": 14}
+            marks.append(
+                style.dots([value], [-lane * LANE * top], role, symbol=symbol, textfont=font) | words
+            )
+    return marks
+
+
+def _chart(scene: CoinScene, summary: Summary, pinned: list[Beta]) -> Chart:
+    prior, posterior = summary.prior, summary.posterior
+    # μ^m (1 − μ)^l has the shape of this Beta, so this is the likelihood scaled to unit area.
+    likelihood = Beta(1, 1).update(*scene.counts)
+    span = curves.window([posterior], [likelihood, *pinned])
+    height = curves.peak(posterior, span)
+    others = [
+        curves.peak(belief, span) for belief in (prior, likelihood, *pinned) if min(belief.a, belief.b) >= 1
+    ]
+    top = 1.1 * max(height, min(max(others), 3 * height), 1.5)
+
+    def drawn(belief: Beta, points: int = 160) -> tuple[np.ndarray, np.ndarray]:
+        return curves.curve(belief, span, 1.2 * top, points)
+
+    traces = [
+        style.line(*drawn(belief, 75), "posterior", width=1.2, percent=32 - 5 * age)
+        for age, belief in enumerate([] if pinned else _trail(scene, summary))
+    ]
+    traces.append(style.line(*drawn(prior), "prior", "prior", dash="dash"))
+    if scene.n:
+        traces.append(style.line(*drawn(likelihood), "data", "likelihood (scaled)", dash="dot"))
+    hover = f"μ = %{{x:.{summary.decimals}f}}"
+    traces.append(style.line(*drawn(posterior), "posterior", "posterior", width=3.5, hover=hover))
+    for at, (low, high) in enumerate(scene.credible(posterior)):
+        mu, density = curves.curve(posterior, (low, high), 1.2 * top)
+        outline = np.r_[low, mu, high], np.r_[0, density, 0]
+        traces.append(style.area(*outline, "posterior", 18, "" if at else interval_name(scene)))
+    for (a, b), belief, dash in zip(scene.pins, pinned, PIN_DASHES, strict=False):
+        name = f"from ({digits.count(a)}, {digits.count(b)})"
+        traces.append(style.line(*drawn(belief), "posterior", name, width=1.8, dash=dash, percent=80))
+    bottom = -3.7 * LANE * top
+    if (truth := scene.shown_truth) and span[0] <= truth[0] <= span[1]:
+        place = "bottom left" if truth[0] > span[0] + 0.88 * (span[1] - span[0]) else "bottom right"
+        traces.append(style.segments(truth[0], 0, truth[0], top, "ink", width=1.5))
+        traces.append(style.labels([truth[0]], [top], [" true μ "], place=place))
+    traces += _lanes(summary, span, top)
+
+    y = style.axis("density", (bottom, top), grid=True, tickvals=style.round_ticks(0, top))
+    y |= {"zeroline": True, "zerolinecolor": style.colour("muted")}
+    title = mu_title(scene) + " (zoomed)" * (span != (0, 1))
+    alt = f"The prior {beta_name(prior)} becomes {beta_name(posterior)}, with mean {summary.shown('mean')}."
+    margin = {"t": 48} if len(pinned) > 1 else {}
+    return Chart(
+        "Posterior", alt, traces, style.layout(style.chance_axis(title, span), y, legend=True, margin=margin)
+    )
+
+
+def _numbers(scene: CoinScene, summary: Summary, pinned: list[Beta]) -> str:
+    posterior, (low, high) = summary.posterior, scene.between
+    truth = (
+        "unknown" if scene.truth is None else summary.chance(scene.truth[0]) if scene.revealed else "hidden"
+    )
+    rows = [
+        ("Maximum likelihood (ML)", tint("data", summary.shown("ML"))),
+        ("Posterior mode (MAP)", tint("posterior", summary.shown("MAP"))),
+        ("Posterior mean", tint("posterior", summary.shown("mean"))),
+        ("Median", summary.chance(float(posterior.ppf(0.5)))),
+        ("Variance", digits.short(posterior.var)),
+        (interval_name(scene), summary.interval()),
+        (
+            f"P({low:g} ≤ μ ≤ {high:g})",
+            digits.open_chance(posterior.between(low, high), exact=high - low in (0, 1)),
+        ),
+        ("True μ", truth),
+    ]
+    for (a, b), belief in zip(scene.pins, pinned, strict=True):
+        rows.append((f"Mean from ({digits.count(a)}, {digits.count(b)})", summary.chance(belief.mean)))
+    return readout(rows) + note(why_undefined(scene))
+
+
+def _formulas(scene: CoinScene, summary: Summary) -> str:
+    (a, b), (heads, tails) = map(imagined, scene.alpha), map(real, scene.counts)
+    prior_mean = digits.chance(summary.prior.mean)
+    prior = maths("Beta(μ | {}, {}), mean {} = {}", a, b, fraction(a, f"{a} + {b}"), prior_mean)
+    update = f"Beta({heads} + {a}, {tails} + {b}) = {tint('posterior', beta_name(summary.posterior))}"
+    return equations(
+        equation("2.13, 2.15", "The prior", prior),
+        equation("2.17", "The posterior", update),
+        summary.next_outcome(),
+    )
+
+
+def coin_posterior(scene: CoinScene) -> Board:
+    summary = Summary.of(scene)
+    pinned = [Beta(a, b).update(*scene.counts) for a, b in scene.pins]
+    return Board(
+        {
+            "run run": "auto",
+            "chart numbers": "minmax(0, 1fr)",
+            "weights weights": "auto",
+            "maths maths": "auto",
+        },
+        "minmax(0, 1fr) 14.5em",
+        {
+            "run": run(scene),
+            "chart": _chart(scene, summary, pinned),
+            "numbers": _numbers(scene, summary, pinned),
+            "weights": balance(scene.n, scene.strength, scene.NOUN),
+            "maths": _formulas(scene, summary),
+        },
+    )

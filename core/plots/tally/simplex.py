@@ -1,0 +1,135 @@
+"""Dice, Simplex: prior, likelihood and posterior side by side, with the faces grouped into three."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import Dirichlet
+from core.checks import Floats
+from core.estimates import maximum_likelihood, posterior_mean
+from core.plots import curves, digits, style
+from core.plots.board import Board, Chart
+from core.plots.markup import equation, imagined, maths, note, real, sentence, texts, tint
+from core.plots.tally.path import counts_along
+from core.plots.tally.run import run
+from core.plots.tally.triangle import Triangle
+from core.scenes.tally import DiceScene
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """The die seen as three faces. Adding faces adds their counts and their α alike."""
+
+    scene: DiceScene
+
+    def add(self, values: ArrayLike) -> Floats:
+        return np.asarray(values) @ np.eye(max(self.scene.groups) + 1)[list(self.scene.groups)]
+
+    @property
+    def alpha(self) -> Floats:
+        return self.add(self.scene.alpha)
+
+    @property
+    def counts(self) -> Floats:
+        return self.add(self.scene.counts)
+
+    @property
+    def names(self) -> list[str]:
+        members = [np.flatnonzero(np.equal(self.scene.groups, corner)) for corner in range(self.alpha.size)]
+        joined = ["+".join(self.scene.labels[face] for face in faces) for faces in members]
+        return [f"μ<sub>{name}</sub>" for name in texts(n if len(n) <= 12 else f"{n[:11]}…" for n in joined)]
+
+    def chart(self, name: str, belief: Dirichlet, role: str) -> Chart:
+        """`name` is Prior, Likelihood or Posterior."""
+        alt = f"Centred on {', '.join(map(digits.chance, belief.mean))}."
+        if belief.alpha.size == 2:
+            return self._segment(name, alt, belief, role)
+        triangle, scene = Triangle.around(belief), self.scene
+        if scene.samples and name != "Likelihood":
+            traces = [*triangle.frame(self.names), triangle.cloud(belief, role, scene.seed)]
+        else:
+            traces = [triangle.shading(belief, role), *triangle.frame(self.names)]
+        if name == "Posterior":
+            if scene.view == "Simplex":
+                path = posterior_mean(self.add(counts_along(scene, scene.outcomes)), self.alpha)
+                traces.append(style.line(*triangle.inside(path), "ink", width=1.2, percent=70))
+            if truth := scene.shown_truth:
+                traces.append(
+                    style.dots(*triangle.inside(self.add(truth)), "ink", symbol="x-thin-open", size=10)
+                )
+        if name == "Likelihood":
+            traces.append(
+                style.dots(*triangle.inside(maximum_likelihood(self.counts)), "ink", symbol="diamond")
+            )
+        else:
+            traces.append(style.dots(*triangle.place(belief.mean), "ink", size=8))
+        return Chart(f"{name} on the simplex", alt, traces, triangle.layout(name))
+
+    def _segment(self, name: str, alt: str, belief: Dirichlet, role: str) -> Chart:
+        """With two faces the simplex is a line, and the Dirichlet is a Beta."""
+        beta = belief.marginal(0)
+        span = curves.window([beta])
+        top = 1.1 * curves.peak(beta, span)
+        traces = [style.line(*curves.curve(beta, span, 1.2 * top), role, shade=18)]
+        figure = style.layout(
+            style.chance_axis(self.names[0], span), style.axis("", (0, top), grid=True), name
+        )
+        return Chart(f"{name} on the simplex", alt, traces, figure)
+
+
+def simplex(scene: DiceScene) -> Board:
+    grouped = Grouped(scene)
+    alpha, counts = grouped.alpha, grouped.counts
+    prior = Dirichlet(alpha)
+    posterior = prior.update(counts)
+
+    def product(powers: list[str]) -> str:
+        return " ".join(
+            f"{name}<sup>{power}</sup>" for name, power in zip(grouped.names, powers, strict=True)
+        )
+
+    def mean(belief: Dirichlet) -> str:
+        return note(f"● mean ({', '.join(map(digits.chance, belief.mean))})")
+
+    powers = [tint("prior", digits.fixed(a - 1, 3).rstrip("0").rstrip(".") or "0") for a in alpha]
+    prior_maths = f"Dir({', '.join(map(imagined, alpha))}) ∝ {product(powers)}"
+    posterior_maths = maths(
+        "Dir(α + m) = {}", tint("posterior", f"Dir({', '.join(map(digits.count, posterior.alpha))})")
+    )
+    best = ", ".join(map(digits.chance, maximum_likelihood(counts))) if scene.n else "undefined without rolls"
+    words = (
+        "Each point is a die; stronger colour is denser. "
+        if not scene.samples
+        else "Each dot is one die drawn from the belief. "
+    )
+    if alpha.size == 2:
+        words = "With two faces the simplex is a line, and the Dirichlet is the coin’s Beta. "
+    elif scene.outcomes:
+        words += "The line is the path of the mean" + (
+            ", and × is the true die. " if scene.shown_truth else ". "
+        )
+    if len(scene.labels) > 3:
+        words += "Grouped faces add their α. "
+    if alpha.min() < 1:
+        words += "With α below 1 the prior is unbounded at the edges: it expects a lopsided die."
+    return Board(
+        {
+            "run run run": "auto",
+            "prior likelihood posterior": "minmax(0, 1fr)",
+            "prior_maths likelihood_maths posterior_maths": "auto",
+            "words words words": "auto",
+        },
+        "repeat(3, minmax(0, 1fr))",
+        {
+            "run": run(scene),
+            "prior": grouped.chart("Prior", prior, "prior"),
+            "likelihood": grouped.chart("Likelihood", Dirichlet(counts + 1), "data"),
+            "posterior": grouped.chart("Posterior", posterior, "posterior"),
+            "prior_maths": equation("2.38", "Imagined counts α", prior_maths) + mean(prior),
+            "likelihood_maths": equation("2.29", "Real counts m", product([*map(real, counts)]))
+            + note(f"◆ ML ({best})"),
+            "posterior_maths": equation("2.41", "Their sum", posterior_maths) + mean(posterior),
+            "words": sentence(words),
+        },
+    )

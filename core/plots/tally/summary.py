@@ -1,0 +1,105 @@
+"""What the Coin and Dice views say about one face: its estimates, and why one may not exist."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import Beta
+from core.checks import Floats
+from core.estimates import maximum_likelihood, posterior_mean, posterior_mode
+from core.plots import digits
+from core.plots.markup import equation, fraction, imagined, maths, real, strong, text, tint
+from core.scenes.tally import TallyScene
+
+
+def estimates(counts: ArrayLike, alpha: ArrayLike) -> dict[str, Floats]:
+    """Batched; NaN where an estimate does not exist."""
+    return {
+        "ML": maximum_likelihood(counts),
+        "MAP": posterior_mode(counts, alpha),
+        "mean": posterior_mean(counts, alpha),
+    }
+
+
+def is_coin(scene: TallyScene) -> bool:
+    return scene.THING == "coin"
+
+
+def face_name(scene: TallyScene, face: int | None = None) -> str:
+    label = scene.labels[scene.face if face is None else face]
+    return label if is_coin(scene) else f"face {label}"
+
+
+def mu_title(scene: TallyScene) -> str:
+    return f"μ, the chance of {text(face_name(scene))}"
+
+
+def beta_name(belief: Beta) -> str:
+    return f"Beta({digits.count(belief.a)}, {digits.count(belief.b)})"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One face against all the others."""
+
+    scene: TallyScene
+    face: int
+    prior: Beta
+    posterior: Beta
+    count: int
+    estimates: dict[str, float]
+    decimals: int
+
+    @classmethod
+    def of(cls, scene: TallyScene, face: int | None = None) -> "Summary":
+        face = scene.face if face is None else face
+        counts, posterior = scene.counts, scene.posterior.marginal(face)
+        values = {name: float(row[face]) for name, row in estimates(counts, scene.alpha).items()}
+        decimals = digits.decimals_for(posterior.var**0.5)
+        return cls(scene, face, scene.prior.marginal(face), posterior, int(counts[face]), values, decimals)
+
+    def chance(self, value: float) -> str:
+        return digits.chance(value, self.decimals)
+
+    def shown(self, estimate: str) -> str:
+        return self.chance(self.estimates[estimate])
+
+    def interval(self) -> str:
+        parts = self.scene.credible(self.posterior)
+        return " and ".join(f"{self.chance(low)} to {self.chance(high)}" for low, high in parts)
+
+    def next_outcome(self) -> str:
+        """The posterior mean as real plus imagined counts."""
+        scene, alpha = self.scene, self.scene.alpha[self.face]
+        letters = ("m + a", "N + a + b") if is_coin(scene) else ("m_k + α_k", "N + Σα")
+        numbers = f"{real(self.count)} + {imagined(alpha)}", f"{real(scene.n)} + {imagined(scene.strength)}"
+        formula = maths(
+            "p({} next) = {} = {} = {}",
+            text(face_name(scene, self.face)),
+            fraction(*map(maths, letters)),
+            fraction(*numbers),
+            strong(tint("posterior", self.shown("mean"))),
+        )
+        return equation("2.19, 2.20" if is_coin(scene) else "as 2.20", "The posterior mean", formula)
+
+
+def interval_name(scene: TallyScene) -> str:
+    return f"{digits.percent(scene.mass)} {'densest region' if scene.highest_density else 'interval'}"
+
+
+def why_undefined(scene: TallyScene) -> str:
+    """The reason for every estimate that is shown as undefined."""
+    reasons = [] if scene.n else [f"ML is undefined: there are no {scene.NOUN}s yet."]
+    alpha = scene.posterior.alpha
+    if (alpha == 1).all():
+        reasons.append("MAP is undefined: the posterior is flat, so no point is highest.")
+        if scene.highest_density:
+            reasons.append("No region is densest either; the central one is shown.")
+    elif alpha.min() < 1:
+        unseen = "an unseen side" if is_coin(scene) else text(face_name(scene, int(np.argmin(alpha))))
+        reasons.append(
+            f"MAP is undefined: {unseen} has under one count, so the density is unbounded at the edge "
+            "and has no interior mode."
+        )
+    return " ".join(reasons)

@@ -1,0 +1,79 @@
+"""A scene's run of EM, with its states put in one order for the whole run."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.checks import Floats, Ints
+from core.hmm import HMM, Trace, align, align_to_states, fit
+from core.scenes.hmm import HmmScene, Setup, numbered
+from core.scenes.progress import Report, silent
+from core.scenes.record import Record
+
+# One request may ask for this much work, in the units of `pass_cost`: about a minute of it.
+MAX_WORK = 6e10
+
+
+def pass_cost(steps: int, states: int) -> float:
+    """The rough cost of one E-step, including what is fixed."""
+    return (steps + 2000) * (states**2 + 20)
+
+
+def iteration_cap(setup: Setup, steps: int, fits: int = 1) -> int:
+    return max(1, min(setup.max_iter, int(MAX_WORK / fits / pass_cost(steps, setup.start.n_states))))
+
+
+def learn(record: Record, setup: Setup, report: Report = silent) -> Trace:
+    cap = iteration_cap(setup, len(record))
+
+    def progress(done: int) -> bool:
+        return report(done / cap, f"EM: iteration {done} of at most {cap}")
+
+    return fit(setup.start.hmm, record.sequences, setup.prior, cap, frozen=setup.frozen, progress=progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Shown state k is the trace's state `order[k]`."""
+
+    trace: Trace
+    record: Record
+    order: Ints
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, scene: HmmScene, trace: Trace | None = None) -> "Run":
+        record, trace = scene.record, trace or learn(scene.record, scene.setup)
+        last, reference = trace.models[-1], record.truth or scene.model
+        order, names = np.arange(last.n_states), scene.names if record.states is None else record.state_names
+        if not scene.aligned:
+            names = scene.names if scene.setup.origin in ("model", "hand", "truth") else ()
+        elif record.true_states is not None:
+            order = align_to_states(last.posterior(record.sequences).gamma, record.true_states)
+        else:
+            order = align(last, reference.hmm)
+        # With fewer states than the reference, no name is sure to fit.
+        names = names if len(names) <= last.n_states else ()
+        spare = [name for name in numbered(2 * last.n_states, "state ")[len(names) :] if name not in names]
+        return cls(trace, record, order, (*names, *spare)[: last.n_states])
+
+    def model(self, t: int) -> HMM:
+        return self.trace.models[t].permuted(self.order)
+
+    @cached_property
+    def log_prior(self) -> Floats:
+        return self.trace.objective - self.trace.log_likelihood
+
+    def gamma(self, t: int) -> Floats:
+        return self.trace.models[t].posterior(self.record.sequences).gamma
+
+    def shown_iterations(self, most: int) -> list[int]:
+        """Iterations from 1: all of them if there is room, else the early ones and ever fewer late ones."""
+        last = self.trace.n_iterations
+        if last <= most:
+            return list(range(1, last + 1))
+        early = max(most * 3 // 5, 1)
+        return sorted(
+            {*range(1, early), *np.geomspace(early, last, most - early + 1).round().astype(int).tolist()}
+        )

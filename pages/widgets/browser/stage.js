@@ -1,0 +1,123 @@
+// Lays out a board, redraws the panels that changed, and reports what was picked.
+
+import { drawChart, lookOf } from "./figures.js";
+import { Player } from "./player.js";
+import { listenForKeys } from "./keys.js";
+
+export class Stage {
+  // `report(field, value)` asks for one of the scene's fields to be set.
+  constructor(Plotly, report) {
+    Object.assign(this, { Plotly, report, cells: new Map(), clicker: null });
+    this.element = document.createElement("div");
+    this.element.className = "pc-stage";
+    this.element.innerHTML = `<div class="pc-grid"></div>
+      <button class="pc-fullscreen" aria-label="Fullscreen" title="Fullscreen"></button>`;
+    [this.grid, this.fullscreen] = this.element.children;
+    this.player = new Player(() => this.draw(), (position) => this.report("position", position));
+    this.element.prepend(this.player.element);
+    this.fullscreen.onclick = () =>
+      document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen();
+    this.grid.onclick = (event) => {
+      const picked = event.target.closest("[data-pick]");
+      if (picked) this.report(...JSON.parse(picked.dataset.pick));
+    };
+    this.sizes = new ResizeObserver(() => {
+      cancelAnimationFrame(this.resizing);
+      this.resizing = requestAnimationFrame(() => this.draw());
+    });
+    listenForKeys(this);
+  }
+
+  show(board, cue) {
+    this.board = board;
+    this.texts = [];
+    this.arrange();
+    this.player.load(board.film, cue);
+    this.draw();
+  }
+
+  arrange() {
+    const { rows, columns } = this.board;
+    const areas = new Set(rows.flatMap(([names]) => names.split(" ")));
+    this.grid.style.gridTemplateAreas = rows.map(([names]) => `"${names}"`).join(" ");
+    this.grid.style.gridTemplateRows = rows.map(([, height]) => height).join(" ");
+    this.grid.style.gridTemplateColumns = columns;
+    if ([...areas].join() === [...this.cells.keys()].join()) return;
+    for (const cell of this.cells.values()) this.empty(cell);
+    this.sizes.disconnect();
+    this.cells = new Map([...areas].map((area) => [area, document.createElement("div")]));
+    for (const [area, cell] of this.cells) cell.style.gridArea = cell.dataset.area = area;
+    this.grid.replaceChildren(...this.cells.values());
+    for (const cell of this.cells.values()) this.sizes.observe(cell);
+  }
+
+  empty(cell) {
+    if (cell.plot) this.Plotly.purge(cell.plot);
+    cell.plot = cell.drawn = null;
+    cell.replaceChildren();
+  }
+
+  draw() {
+    if (!this.element.isConnected) return;
+    const panels = { ...this.board.panels, ...this.player.frame?.panels };
+    const charts = [];
+    // Text first: it decides how much room the charts have.
+    for (const [area, cell] of this.cells) {
+      const panel = panels[area];
+      cell.className = typeof panel === "object" ? "pc-chart" : "pc-text";
+      if (typeof panel === "object") charts.push([cell, panel]);
+      else this.write(cell, this.board.pool[panel] ?? "");
+    }
+    const look = lookOf(this.element, this.board.palette);
+    const sizes = charts.map(([cell]) => [cell.clientWidth, cell.clientHeight]);
+    for (const cell of this.cells.values()) {
+      const scrolls = !cell.plot && (cell.scrollHeight > cell.clientHeight || cell.scrollWidth > cell.clientWidth);
+      if (scrolls) cell.tabIndex = 0;
+    }
+    charts.forEach(([cell, chart], at) => this.plot(cell, chart, look, sizes[at]));
+  }
+
+  write(cell, html) {
+    if (cell.drawn === html) return;
+    const focused = cell.contains(document.activeElement) && document.activeElement.dataset.pick;
+    if (cell.plot) this.empty(cell);
+    cell.innerHTML = cell.drawn = html;
+    if (focused) [...cell.querySelectorAll("[data-pick]")].find((b) => b.dataset.pick === focused)?.focus();
+  }
+
+  plot(cell, chart, look, size) {
+    const { pool } = this.board;
+    const text = (id) => (this.texts[id] ??= JSON.stringify(pool[id]));
+    const wanted = [look.id, ...size, text(chart.layout), ...chart.traces.map(text)];
+    const fresh = !cell.plot;
+    if (fresh) {
+      this.empty(cell);
+      cell.plot = cell.appendChild(document.createElement("div"));
+      cell.plot.role = "img";
+    }
+    cell.chart = chart;
+    cell.plot.ariaLabel = `${chart.name}. ${pool[chart.alt]}`;
+    if (cell.drawn?.length === wanted.length && cell.drawn.every((part, at) => part === wanted[at])) return;
+    cell.drawn = wanted;
+    const figure = { traces: chart.traces.map((id) => pool[id]), layout: pool[chart.layout] };
+    drawChart(this.Plotly, cell.plot, figure, look, size.map((pixels) => Math.max(pixels, 120)));
+    if (fresh) this.listen(cell);
+  }
+
+  listen(cell) {
+    cell.plot.on("plotly_click", ({ points: [point] }) => {
+      if (cell.chart.pick) this.report(cell.chart.pick, point.customdata ?? Math.round(point.x));
+    });
+    cell.plot.on("plotly_relayout", (change) => {
+      const ends = [change["xaxis.range[0]"], change["xaxis.range[1]"]];
+      if (!cell.chart.zoom || ends[0] === undefined) return;
+      cell.drawn = null;
+      this.report("window", ends.map(Math.round));
+    });
+    cell.plot.on("plotly_doubleclick", () => cell.chart.zoom && this.report("window", null));
+  }
+
+  get charts() {
+    return [...this.cells.values()].filter((cell) => cell.plot);
+  }
+}

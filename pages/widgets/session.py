@@ -1,0 +1,136 @@
+"""One user's state: a scene for each subject, the steps to undo, and what is being said to them."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from core import InputError
+from core.lessons.lesson import Lesson
+from core.scenes.base import Scene
+from core.scenes.catalogue import first_scene
+from core.scenes.saved import KINDS, PageName, Shot
+
+MAX_UNDO_STEPS = 200
+MAX_UNDO_BYTES = 50 * 2**20
+
+TITLES = {
+    "home": "Home",
+    "coin": "Coin",
+    "dice": "Dice",
+    "priors": "Priors",
+    "hmm": "HMM",
+    "em": "EM",
+    "lessons": "Lessons",
+}
+
+S = TypeVar("S", bound=Scene)
+
+
+@dataclass
+class Desk(Generic[S]):
+    """A scene and its past. Every change to what a page shows comes through here."""
+
+    scene: S
+    past: deque[S] = field(default_factory=lambda: deque(maxlen=MAX_UNDO_STEPS))
+    # The control that is in mid-drag or mid-run; all of that is one step to undo.
+    held_by: str | None = None
+    # What the stage's film should jump to, numbered so that it jumps only once.
+    cue: tuple[int, float | None] = (0, None)
+
+    def show(self, scene: S, by: str | None = None, *, held: bool = False) -> None:
+        same_gesture = by is not None and by == self.held_by
+        changed = not scene.same_work(self.scene)
+        if changed and not same_gesture:
+            self.past.append(self.scene)
+            while len(self.past) > 1 and sum(old.weight for old in self.past) > MAX_UNDO_BYTES:
+                self.past.popleft()
+        self.held_by = by if held and (changed or same_gesture) else None
+        self._cue(scene)
+
+    def undo(self) -> None:
+        if self.past:
+            self.held_by = None
+            self._cue(self.past.pop().seen_like(self.scene))
+
+    def rest_at(self, position: float) -> None:
+        """The film has stopped here by itself, so it needs no cue."""
+        self.scene = self.scene.but(position=position)
+
+    def leave(self) -> None:
+        """The stage moves on to another film, so it must be told where this one stood."""
+        self.held_by, self.cue = None, (self.cue[0] + 1, self.scene.position)
+
+    def _cue(self, scene: S) -> None:
+        self.cue = (self.cue[0] + (scene.position != self.scene.position), scene.position)
+        self.scene = scene
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a tour stands. A bundled lesson goes by its name."""
+
+    lesson: str | Lesson
+    at: int = 0
+    answered: bool = False
+
+
+@dataclass
+class Session:
+    page: str = ""
+    desks: dict[type[Scene], Desk[Any]] = field(default_factory=dict)
+    # The control that was last given bad input, and why it was refused.
+    complaint: tuple[str, InputError] | None = None
+    presenting: bool = False
+    flipping: bool = False
+    dragging: bool = False
+    next_page: str | None = None
+    dialog: str | None = None
+    place: Place | None = None
+    draft: Lesson = field(default_factory=Lesson)
+    earlier_draft: Lesson = field(default_factory=Lesson)
+    # What is on the stage, for Export.
+    board: bytes | None = None
+
+    def desk(self, kind: type[S]) -> Desk[S]:
+        if kind not in self.desks:
+            self.desks[kind] = Desk(first_scene(kind))
+        return self.desks[kind]
+
+    def shot(self, page: PageName) -> Shot:
+        return Shot(page, self.desk(KINDS[page]).scene)
+
+    def open(self, shot: Shot) -> None:
+        """Show a scene on its page, as a step that can be undone."""
+        desk = self.desk(type(shot.scene))
+        desk.show(shot.scene)
+        desk.cue = (desk.cue[0] + 1, shot.scene.position)
+        self.flipping, self.next_page = False, shot.page
+
+    def turn_page(self) -> None:
+        self.complaint, self.dialog, self.board = None, None, None
+        self.flipping = self.dragging = False
+        for desk in self.desks.values():
+            desk.leave()
+
+    def ask(self, dialog: str | None) -> None:
+        self.dialog, self.flipping = dialog, False
+
+    def attempt(self, control: str, action: Callable[[], object]) -> None:
+        """Do it, or keep everything as it was and say why beside the control."""
+        self.complaint, self.dragging = None, False
+        try:
+            action()
+        except InputError as error:
+            self.complaint, self.flipping = (control, error.with_traceback(None)), False
+
+    def refusal(self, control: str) -> InputError | None:
+        return self.complaint[1] if self.complaint and self.complaint[0] == control else None
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session()
+    return st.session_state.session
