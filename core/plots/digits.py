@@ -75,11 +75,11 @@ def decimals_for(spread: float) -> int:
     return min(max(math.ceil(-math.log10(max(spread, 1e-15))) + 1, 3), 13)
 
 
-def from_log(log_value: float) -> str:
+def from_log(log_value: float, plain_within: float = 13) -> str:
     """e to this power, also where a float could not hold it."""
     if log_value == -math.inf:
         return "0"
-    if not abs(log_value) > 13:
+    if not abs(log_value) > plain_within:
         return short(math.exp(log_value))
     if abs(log_value) > 1e7:
         return f"exp({short(log_value)})"

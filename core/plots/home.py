@@ -10,14 +10,14 @@ from core.plots.tally.run import run
 from core.plots.tally.summary import Summary, beta_name, mu_title
 from core.scenes.tally import CoinScene
 
-FLIPS = 60
+FLIPS = 50
 
 
 @cache
 def home() -> Board:
     whole = CoinScene(alpha=(5.0, 5.0), truth=(0.8, 0.2), seed=5).drawn(FLIPS)
     prior, span = Beta(*whole.alpha), (0.0, 1.0)
-    top = 1.15 * curves.peak(whole.posterior.marginal(0), span)
+    top = 1.1 * curves.peak(whole.posterior.marginal(0), span)
     figure = style.layout(style.axis(mu_title(whole), span), style.hidden_axis((0, top)), margin={"l": 12})
     still = [
         style.line(*curves.curve(prior, span, top), "prior", dash="dash", shade=8),
@@ -65,5 +65,5 @@ def home() -> Board:
             "maths maths": "auto",
         },
         "1fr 1fr",
-        film=Film("home", [frame(n) for n in range(FLIPS + 1)], 12, 420, "Flips", loop=True),
+        film=Film("home", [frame(n) for n in range(FLIPS + 1)], 24, 420, "Flips", loop=True),
     )

@@ -60,6 +60,7 @@ def axis(title: str = "", span: Sequence[float] | None = None, *, grid: bool = F
         "gridcolor": colour("grid"),
         "zeroline": False,
         "ticks": "",
+        "ticklabelstandoff": 3,
         "showline": not grid,
         "linecolor": colour("muted", 50),
         "fixedrange": True,
@@ -95,8 +96,10 @@ def round_ticks(low: float, high: float, most: int = 5, *, whole: bool = False) 
 
 def log_axis(title: str, span: Sequence[float], **more: Any) -> Spec:
     decades = np.log10(span)
-    ticks = {"dtick": 1 + int(decades[1] - decades[0]) // 6} if decades[1] - decades[0] >= 2 else {}
-    return axis(title, decades.tolist(), type="log", **ticks, **more)
+    powers = np.arange(np.ceil(decades[0] - 1e-9), decades[1] + 1e-9, 1 + int(decades[1] - decades[0]) // 6)
+    words = [digits.short(10.0**power) if power < 5 else digits.from_log(power * np.log(10), 0) for power in powers]
+    ticks = {"tickvals": (10.0**powers).tolist(), "ticktext": words} if powers.size >= 2 else {}
+    return axis(title, decades.tolist(), **({"type": "log"} | ticks | more))
 
 
 def named_axis(title: str, labels: Sequence[str], **more: Any) -> Spec:
@@ -144,7 +147,7 @@ def layout(
             "autoexpand": False,
         }
         | (margin or {}),
-        "font": {"size": 14, "color": colour("ink"), "family": '"Source Sans", sans-serif'},
+        "font": {"size": 14, "color": colour("ink"), "family": 'Gamma, "Source Sans", sans-serif'},
         "paper_bgcolor": colour("paper"),
         "plot_bgcolor": colour("paper"),
         "showlegend": legend,

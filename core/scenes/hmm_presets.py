@@ -78,9 +78,9 @@ def hmm_presets() -> dict[str, Preset[HmmScene]]:
     sticky = ((0.9, 0.05, 0.05), (0.05, 0.9, 0.05), (0.05, 0.05, 0.9))
     narrow = Model(family="numbers", pi=(1 / 3,) * 3, A=sticky, emission=(*river.emission, (500.0, 10000.0)))
     return by_name(
-        Preset(_generated(FIRST, dice, ("low", "middle", "high"), 240, 1, 7), ""),
+        Preset(_generated(FIRST, dice, ("low", "middle", "high"), 300, 29, 7).but(step=12), ""),
         Preset(
-            _generated("Casino", casino, ("fair", "loaded"), 300, 1, 1).but(cell=("emission", 1, 5)),
+            _generated("Casino", casino, ("fair", "loaded"), 300, 196, 1).but(cell=("emission", 1, 5)),
             "The model of Durbin et al., Biological Sequence Analysis, with rolls of our own.",
         ),
         Preset(ice_cream, _EISNER),

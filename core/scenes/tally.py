@@ -146,7 +146,7 @@ class TallyScene(Scene, frozen=True, kw_only=True):
         return self.with_totals((0,) * len(self.labels))
 
     def shuffled(self, rng: np.random.Generator) -> Self:
-        order = self.spell(rng.permutation(self.codes(self.outcomes)))
+        order = self.spell(rng.permutation(self.codes(self.outcomes).copy()))
         return self.but(outcomes=order, unshuffled=self.outcomes, position=None)
 
     def posterior_as_prior(self) -> Self:

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from starlette.routing import Route
 
 from core.plots.style import PALETTE
 
+STATIC = Path(st.__file__).parent / "static"
 SOURCES = {
     path.name: path.read_text("utf-8") for path in sorted(Path(__file__).with_name("browser").iterdir())
 }
@@ -25,6 +27,19 @@ COLOURS = (
 )
 # Part of each address, so that browsers may keep the files until they change.
 FOLDER = "stage-" + hashlib.sha256(repr((SOURCES, version("plotly"))).encode()).hexdigest()[:12]
+
+
+def font(family: str, file: str, rules: str, *, embed: bool) -> str:
+    """One of the faces that Streamlit ships, by address or, for a file that must stand alone, whole."""
+    path = next((STATIC / "static" / "media").glob(f"{file}*.woff2"))
+    source = f"data:font/woff2;base64,{b64encode(path.read_bytes()).decode()}" if embed else f"static/media/{path.name}"
+    return f'@font-face {{ font-family: "{family}"; src: url({source}); {rules} }}'
+
+
+def stage_style(*, embed: bool) -> str:
+    # The text face draws γ like a y, so that one letter is borrowed from the mathematics face.
+    gamma = font("Gamma", "KaTeX_Math-Italic", "unicode-range: U+3B3; size-adjust: 115%;", embed=embed)
+    return gamma + COLOURS + SOURCES["stage.css"]
 
 
 @cache
@@ -50,7 +65,7 @@ def _index() -> str:
 
     Opened at /coin, it would first look for the server under /coin, and log two errors.
     """
-    page = (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
+    page = (STATIC / "index.html").read_text("utf-8")
     where = 'window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href };'
     return page.replace("<head>", f"<head><script>{where}</script>", 1)
 

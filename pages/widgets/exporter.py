@@ -24,23 +24,14 @@ Downloads = dict[str, Callable[[], bytes]]
 _STAGE_SCRIPTS = ("figures.js", "player.js", "keys.js", "stage.js")
 
 
-def _fonts() -> str:
-    """Streamlit's own text face, so that the slide is laid out as the page was."""
-    files = (Path(st.__file__).parent / "static").rglob("SourceSansVF-Upright*.woff2")
-    sources = (base64.b64encode(file.read_bytes()).decode() for file in files)
-    return "".join(
-        f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; src: url(data:font/woff2;base64,{source}); }}'
-        for source in sources
-    )
-
-
 def slide(board: bytes) -> bytes:
     """The stage, this board and plotly.js in one page that needs no network."""
     script = "\n".join(re.sub(r"(?m)^import .*$", "", assets.SOURCES[name]) for name in _STAGE_SCRIPTS)
     # No text of the user's can then close the element that holds it.
     data = board.decode().replace("<", "\\u003c")
+    text_face = assets.font("Source Sans", "SourceSansVF-Upright", "font-weight: 200 900;", embed=True)
     parts = {
-        "STYLE": _fonts() + assets.COLOURS + assets.SOURCES["stage.css"],
+        "STYLE": text_face + assets.stage_style(embed=True),
         "PLOTLY": get_plotlyjs(),
         "STAGE": script,
         "BOARD": data,

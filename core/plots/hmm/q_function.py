@@ -16,12 +16,9 @@ TERMS = ("Start term", "Transition term", "Emission term")
 
 
 def _sum(terms: np.ndarray, role: str = "ink") -> str:
-    parts = [tint(role, digits.fixed(abs(term))) for term in terms]
-    signs = ["−" if term <= -0.005 else "+" for term in terms]
-    written = " ".join(f"{sign} {part}" for sign, part in zip(signs, parts, strict=True)).removeprefix("+ ")
-    return (
-        f"{written.replace('− ', '−', terms[0] <= -0.005)} = {strong(tint(role, digits.fixed(terms.sum())))}"
-    )
+    first, *rest = (digits.fixed(term) for term in terms)
+    written = " ".join([first, *(f"− {term[1:]}" if term[0] == "−" else f"+ {term}" for term in rest)])
+    return f"{tint(role, written)} = {strong(tint(role, digits.fixed(terms.sum())))}"
 
 
 def _marks(run: Run) -> list[str]:

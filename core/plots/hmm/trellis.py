@@ -55,7 +55,7 @@ class Trellis:
                 traces.append(
                     style.labels(ready, [k] * ready.size, words, "ink", place, 13 if K <= 3 else 11)
                 )
-                traces[-1] |= {"mode": "markers+text", "marker": {"size": size - 6, "opacity": 0}}
+                traces[-1] |= {"mode": "markers+text", "marker": {"size": size + 3, "opacity": 0}}
         record = self.scene.record
         heads = [
             f"{text(record.time(n))}<br><b>x = {short_name(record.spelled(n), 6) or 'gap'}</b>" for n in steps

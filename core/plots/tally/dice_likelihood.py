@@ -25,7 +25,7 @@ from core.plots.markup import (
 from core.plots.tally.summary import face_name
 from core.scenes.tally import DiceScene
 
-LATEST = 6
+LATEST = 8
 # −λ as a multiple of N, one frame each.
 MULTIPLES = np.linspace(0.6, 2, 29).round(2)
 REACH = 1.75
@@ -59,10 +59,11 @@ def _probabilities(scene: DiceScene) -> list[str]:
     if_fair = float(density.log_multinomial(np.full(faces, 1 / faces), scene.counts))
     product = maths("Π μ_k{} = {}", f"<sup>{maths('m_k')}</sup>", digits.from_log(one_order))
     orders = digits.count_from_log(any_order - one_order)
-    counted = f"{orders} orders × {digits.from_log(one_order)} = {strong(digits.from_log(any_order))}"
+    factorials = " ".join(f"{real(m)}!" for m in scene.counts) if faces <= 6 else maths("Π m_k!")
+    counted = f"{fraction(f'{real(scene.n)}!', factorials)} = {orders} orders, so {strong(digits.from_log(any_order))}"
     return [
         equation("2.29", "This order, at ML", product),
-        equation("2.34", "These counts, at ML", counted),
+        equation("2.34", "These counts in any order", counted),
         equation("", "If the die is fair", digits.from_log(if_fair)),
     ]
 

@@ -10,7 +10,7 @@ from core.plots.board import Board, Chart, Film, Frame
 from core.plots.markup import readout, sentence, text, texts, tint
 from core.plots.strips import Bins, strips
 from core.plots.tally.path import EVERY_OUTCOME_UP_TO, counts_along
-from core.plots.tally.summary import Summary, estimates, face_name, mu_title, why_undefined
+from core.plots.tally.summary import Summary, estimates, face_name, is_coin, mu_title, why_undefined
 from core.scenes.tally import TallyScene
 
 
@@ -22,7 +22,7 @@ def _estimate_paths(scene: TallyScene, counts: Ints, ends: tuple[Floats, Floats]
     x = (
         style.log_axis(title, (max(n[0], 1), n[-1]))
         if logarithmic
-        else style.whole_axis(title, (n[0], max(n[-1], n[0] + 1)))
+        else style.whole_axis(title, (n[0], max(n[-1], n[0] + 1) + 0.5))
     )
     span = style.padded([*ends[0], *ends[1], *paths["ML"]]) if n[0] else (-0.03, 1.03)
     shown = n > 0 if logarithmic else n >= 0
@@ -56,8 +56,10 @@ def _order(scene: TallyScene) -> Chart:
     cells = strips(bins, bins.shares(scene.codes(scene.outcomes), faces), ["data"], 0)
     few = faces <= 6
     y = style.named_axis("", texts(label[:7] for label in scene.labels), showline=False, showticklabels=few)
+    if is_coin(scene):
+        y["range"].reverse()
     y["tickfont"]["size"] = 13 if faces <= 3 else 11
-    figure = style.layout(style.whole_axis("", bins.span), y, margin={"t": 2, "b": 22})
+    figure = style.layout(style.whole_axis("", (0, bins.span[1]), minexponent=9), y, margin={"t": 2, "b": 22})
     return Chart("Order", f"The {scene.NOUN}s in their order, one row for each face.", [cells], figure)
 
 

@@ -115,10 +115,10 @@ def simplex(scene: DiceScene) -> Board:
         words += "With α below 1 the prior is unbounded at the edges: it expects a lopsided die."
     return Board(
         {
-            "run run run": "auto",
-            "prior likelihood posterior": "minmax(0, 1fr)",
-            "prior_maths likelihood_maths posterior_maths": "auto",
-            "words words words": "auto",
+            "run run run": "min-content",
+            "prior likelihood posterior": "minmax(0, min(22em, 25vw))",
+            "prior_maths likelihood_maths posterior_maths": "min-content",
+            "words words words": "minmax(min-content, 1fr)",
         },
         "repeat(3, minmax(0, 1fr))",
         {

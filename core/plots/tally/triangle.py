@@ -78,7 +78,7 @@ class Triangle:
             style.area(mask_x, mask_y, "paper", 100),
             style.line(*CORNERS[[0, 1, 2, 0]].T, "muted", width=1.2),
             style.labels(
-                [-0.03, 1.03, 0.5], [-0.02, -0.02, HEIGHT + 0.01], words, "muted", places, style.SMALL
+                [-0.03, 1.03, 0.5], [-0.02, -0.02, HEIGHT + 0.03], words, "ink", places, 15
             ),
         ]
 
@@ -89,5 +89,5 @@ class Triangle:
     def layout(self, title: str) -> Spec:
         zoom = f" (zoom ×{digits.short(1 / self.side, 2)})" * self.zoomed
         x = style.hidden_axis((-0.04, 1.04), constrain="domain")
-        y = style.hidden_axis((-0.03, 0.9), scaleanchor="x", constrain="domain")
-        return style.layout(x, y, title + zoom, margin={"l": 2, "r": 2, "t": 48, "b": 22})
+        y = style.hidden_axis((-0.03, 0.9), scaleanchor="x", constrain="domain", constraintoward="top")
+        return style.layout(x, y, title + zoom, margin={"l": 2, "r": 2, "t": 52, "b": 26})
