@@ -1,10 +1,9 @@
-"""core.hmm beside hmmlearn and dynamax: python -m tests.benchmarks.hmm [--quick]
+"""core.hmm beside hmmlearn and dynamax.
 
 Each figure is their best time over ours, from the same start and for the same number of
 iterations. A figure is printed only if both sides reached the same log-likelihood.
 """
 
-import argparse
 import logging
 from importlib.util import find_spec
 
@@ -131,7 +130,7 @@ def dynamax_ratio(K, N, n_iter):
     return ratio(*times)
 
 
-def run(quick: bool) -> None:
+def run(quick):
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     states = (2, 3, 12) if quick else (2, 3, 6, 12)
     lengths = [10**4, 10**5] if quick else [10**4, 10**5, 10**6]
@@ -158,9 +157,3 @@ def run(quick: bool) -> None:
     else:
         rows = ((f"{N:,}", *(dynamax_ratio(K, N, ITERATIONS) for K in states)) for N in lengths[:2])
         print_table("Categorical fit, beside dynamax (jitted, float64)", by_states, rows)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="fewer and smaller cases")
-    run(parser.parse_args().quick)

@@ -1,0 +1,49 @@
+"""Users come, click around every page and go, for ten minutes. The server's memory should level off."""
+
+import asyncio
+import random
+from collections import Counter
+
+from pages.widgets.session import TITLES
+from tests.benchmarks.client import megabytes, visit, warm_server
+from tests.benchmarks.timing import print_table
+
+SEATS = 6
+MEAN_PAUSE = 1.0
+
+
+async def take_seat(server, rng, tally):
+    while True:
+        async with visit(server) as user:
+            for page in rng.sample(list(TITLES), 2):
+                await user.open("" if page == "home" else page)
+                for _ in range(rng.randint(2, 10)):
+                    await asyncio.sleep(rng.uniform(0, 2 * MEAN_PAUSE))
+                    choices = [(user.click, label) for label in user.buttons]
+                    choices += [(user.view, label) for label in user.tabs]
+                    act, label = rng.choice(choices)
+                    await act(label)
+                    tally["clicks"] += 1
+        tally["visits"] += 1
+
+
+async def watch(server, minutes):
+    tally = Counter()
+    rows = [(0, 0, 0, f"{megabytes(server):.0f}")]
+    async with asyncio.TaskGroup() as group:
+        seats = [group.create_task(take_seat(server, random.Random(seat), tally)) for seat in range(SEATS)]
+        for minute in range(1, minutes + 1):
+            await asyncio.sleep(60)
+            rows.append((minute, tally["visits"], tally["clicks"], f"{megabytes(server):.0f}"))
+        for seat in seats:
+            seat.cancel()
+    return rows
+
+
+def run(quick):
+    with warm_server() as server:
+        print_table(
+            f"Soak: {SEATS} users at a time, each soon replaced by a new one",
+            ["Minute", "Visits so far", "Clicks so far", "Server’s memory, MB"],
+            asyncio.run(watch(server, 1 if quick else 10)),
+        )

@@ -1,0 +1,54 @@
+"""Every view of every page, built through `core` as its page builds it."""
+
+from functools import partial
+
+from core.plots.hmm.restarts import restarts_view
+from core.plots.tally import COIN_VIEWS, DICE_VIEWS
+from core.scenes.catalogue import first_scene
+from core.scenes.inference import Inference
+from core.scenes.learning import Run
+from core.scenes.progress import silent
+from core.scenes.saved import KINDS
+from core.scenes.searching import try_sizes, try_starts
+from pages import em, hmm
+
+
+def inferred(view, scene):
+    return view(scene, Inference(scene.model, scene.record))
+
+
+def learned(view, scene):
+    return view(scene, Run.of(scene), silent)
+
+
+def searched(scene):
+    record, setup = scene.record, scene.setup
+    found = try_starts(record, setup, scene.restarts)
+    return restarts_view(scene, found, try_sizes(record, setup.start, setup.prior))
+
+
+VIEWS = {
+    "coin": COIN_VIEWS,
+    "dice": DICE_VIEWS,
+    "hmm": {name: partial(inferred, view) for name, view in hmm.VIEWS.items()},
+    "em": {name: partial(learned, view) for name, view in em.FILMS.items()} | {"Restarts": searched},
+}
+MAIN_ACTIONS = {
+    "coin": ("Flip", lambda scene: scene.drawn(1)),
+    "dice": ("Roll", lambda scene: scene.drawn(1)),
+    "hmm": ("Generate", lambda scene: scene.generated(scene.seed + 1)),
+    "em": ("New start", lambda scene: scene.started("random", seed=scene.setup.seed + 1)),
+}
+
+
+def _view_field(page):
+    return "em_view" if page == "em" else "view"
+
+
+def opening(page, view=None):
+    scene = first_scene(KINDS[page])
+    return scene.but(**{_view_field(page): view}) if view else scene
+
+
+def board(page, scene):
+    return VIEWS[page][getattr(scene, _view_field(page))](scene)
