@@ -8,6 +8,7 @@ import numpy as np
 
 from core import Beta
 from core.hmm import Trace
+from core.lessons.facts_priors import PriorsFacts
 from core.plots import digits
 from core.plots.hmm.parameters import tables
 from core.plots.tally.evidence import log_factor, p_value
@@ -16,6 +17,7 @@ from core.scenes.base import Scene
 from core.scenes.hmm import HmmScene
 from core.scenes.inference import Inference
 from core.scenes.learning import learn
+from core.scenes.priors import PriorsScene
 from core.scenes.searching import try_starts
 from core.scenes.tally import CoinScene, DiceScene
 
@@ -140,7 +142,12 @@ class HmmFacts:
         return f"{digits.fixed(found.curves[group[0]][-1], 3)} ({digits.plural(len(group), 'start')})"
 
 
-FACTS: dict[type[Scene], Any] = {CoinScene: TallyFacts, DiceScene: TallyFacts, HmmScene: HmmFacts}
+FACTS: dict[type[Scene], Any] = {
+    CoinScene: TallyFacts,
+    DiceScene: TallyFacts,
+    PriorsScene: PriorsFacts,
+    HmmScene: HmmFacts,
+}
 
 
 def fact(scene: Scene, name: str, *arguments: int) -> str:

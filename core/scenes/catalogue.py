@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from core.scenes.base import Scene
 from core.scenes.hmm import HmmScene
 from core.scenes.hmm_presets import hmm_presets
+from core.scenes.priors import PriorsScene
+from core.scenes.priors_presets import PRIORS_PRESETS
 from core.scenes.tally import CoinScene, DiceScene
 from core.scenes.tally_presets import COIN_PRESETS, DICE_PRESETS, Preset
 
@@ -16,6 +18,7 @@ S = TypeVar("S", bound=Scene)
 PRESETS: dict[type[Scene], Callable[[], Mapping[str, Preset[Any]]]] = {
     CoinScene: lambda: COIN_PRESETS,
     DiceScene: lambda: DICE_PRESETS,
+    PriorsScene: lambda: PRIORS_PRESETS,
     HmmScene: hmm_presets,
 }
 

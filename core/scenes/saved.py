@@ -12,6 +12,7 @@ import msgspec
 from core import InputError
 from core.scenes.base import Scene
 from core.scenes.hmm import HmmScene
+from core.scenes.priors import PriorsScene
 from core.scenes.record import Series
 from core.scenes.tally import CoinScene, DiceScene
 
@@ -22,7 +23,13 @@ MAX_LINK_CHARS = 6000
 MAX_LINK_BYTES = 2**20
 
 PageName = Literal["coin", "dice", "priors", "hmm", "em"]
-KINDS: dict[PageName, type[Scene]] = {"coin": CoinScene, "dice": DiceScene, "hmm": HmmScene, "em": HmmScene}
+KINDS: dict[PageName, type[Scene]] = {
+    "coin": CoinScene,
+    "dice": DiceScene,
+    "priors": PriorsScene,
+    "hmm": HmmScene,
+    "em": HmmScene,
+}
 
 T = TypeVar("T")
 
@@ -36,6 +43,8 @@ class Shot(msgspec.Struct, frozen=True):
 
 class _Version(msgspec.Struct):
     pseudocount: int
+    # Only a lesson has one.
+    title: str | None = None
 
 
 class _Envelope(msgspec.Struct, forbid_unknown_fields=True):
@@ -69,11 +78,16 @@ def check_version(data: bytes, what: str) -> bytes:
         data = data.decode(detect_encoding(data)).encode()
     except UnicodeError:
         raise InputError(f"This {what} is damaged, or is not from Pseudocount: it is not text.") from None
-    version = decode(data, _Version, what).pseudocount
+    found = decode(data, _Version, what)
+    version, is_lesson = found.pseudocount, found.title is not None
     if version > FORMAT:
         raise InputError(f"This {what} has format {version}, from a newer Pseudocount. Upgrade to open it.")
     if version < 1:
         raise InputError(f"This {what} is damaged: there is no format {version}.")
+    if is_lesson and what != "lesson":
+        raise InputError("This is a lesson, not a scene. Open it on the Lessons page.")
+    if what == "lesson" and not is_lesson:
+        raise InputError("This is a scene, not a lesson. Use “Add saved scenes” for it.")
     return data
 
 

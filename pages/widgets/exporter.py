@@ -10,7 +10,7 @@ import streamlit as st
 from plotly.offline import get_plotlyjs
 
 from core import InputError
-from core.exports import python, tables
+from core.exports import priors, python, tables
 from core.scenes.hmm import HmmScene
 from core.scenes.learning import Run, learn
 from core.scenes.saved import Shot
@@ -69,6 +69,7 @@ def _of_em(scene: HmmScene) -> tuple[Downloads, str]:
 CONTENTS: dict[str, Callable[..., tuple[Downloads, str]]] = {
     "coin": _of_tally,
     "dice": _of_tally,
+    "priors": priors.contents,
     "hmm": _of_hmm,
     "em": _of_em,
 }

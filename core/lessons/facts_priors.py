@@ -1,0 +1,77 @@
+"""The numbers that a lesson's text can ask of a Priors scene, at the value where its sweep rests."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.plots import digits
+from core.plots.priors.shift import decimals_of
+from core.plots.priors.sweep import share
+from core.risk import Experiment, where_prior_helps
+from core.scenes.priors import PriorsScene
+from core.scenes.priors_em import Fit, sweep
+from core.scenes.priors_sweeps import Shift, Symbols, Washout, nearest
+
+
+@dataclass
+class PriorsFacts:
+    scene: PriorsScene
+
+    @property
+    def _strength(self) -> float:
+        return self.scene.position or self.scene.tally.strength
+
+    @property
+    def _experiment(self) -> Experiment:
+        return Experiment(self.scene.trials, np.array([self.scene.true_mu]))
+
+    @property
+    def _fit(self) -> Fit:
+        return min(sweep(self.scene), key=lambda fit: abs(fit.alpha - (self.scene.position or 1)))
+
+    def _estimate(self, name: str) -> str:
+        shift = Shift.of(self.scene)
+        return digits.chance(
+            shift.estimates[name][nearest(shift.strengths, self._strength)], decimals_of(shift)
+        )
+
+    def position(self) -> str:
+        return digits.count(self.scene.position or 0)
+
+    def n(self) -> str:
+        return f"{self.scene.tally.n:,}"
+
+    def ml(self) -> str:
+        return self._estimate("ML")
+
+    def mean(self) -> str:
+        return self._estimate("mean")
+
+    def weight(self) -> str:
+        return share(self._strength / (self._strength + self.scene.tally.n))
+
+    def agreement(self) -> str:
+        return f"{Washout.of(self.scene).agreement:,}"
+
+    def helps(self) -> str:
+        ends = where_prior_helps(self.scene.trials, self.scene.prior_mean, self._strength)
+        return " and ".join(map(digits.chance, ends))
+
+    def error_ratio(self) -> str:
+        risks = self._experiment.risks(self.scene.alpha(self._strength))
+        return digits.short((risks["mean"].squared_error / risks["ML"].squared_error)[0], 2)
+
+    def coverage(self) -> str:
+        return share(self._experiment.coverage(self.scene.alpha(self._strength), self.scene.tally.mass)[0])
+
+    def loss(self) -> str:
+        return digits.fixed(float(Symbols.of(self.scene).smoothing.loss(self.scene.position or 1)), 3)
+
+    def best_alpha(self) -> str:
+        return digits.short(Symbols.of(self.scene).peak or np.nan)
+
+    def training(self) -> str:
+        return digits.fixed(self._fit.training, 3)
+
+    def held_out(self) -> str:
+        return digits.fixed(self._fit.held_out, 3)

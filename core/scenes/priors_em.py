@@ -1,0 +1,98 @@
+"""One run of EM for each pseudo-count: learnt on the start of a sequence, and tested on the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import InputError
+from core.hmm import fit, held_out, split
+from core.scenes.hmm import HmmScene, Setup
+from core.scenes.learning import Run, iteration_cap
+from core.scenes.priors import PriorsScene, Tables
+from core.scenes.priors_presets import short_sequence
+from core.scenes.progress import Report, silent
+from core.scenes.record import Record, Series
+
+ALPHAS = (1, 1.01, 1.03, 1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100)
+# For sequences with at least as many steps.
+LARGE_ALPHAS = (1e3, 1e4, 1e5)
+
+
+@dataclass(frozen=True)
+class Fit:
+    alpha: float
+    # The training steps, and the set-up that was run on them.
+    scene: HmmScene
+    run: Run
+    # ln p for each observation.
+    training: float
+    held_out: float
+
+
+def chain_of(scene: PriorsScene) -> HmmScene:
+    return scene.chain or short_sequence()
+
+
+def tables_of(scene: PriorsScene) -> Tables:
+    """Only symbols have a table B to put a prior on."""
+    return scene.tables if chain_of(scene).record.labels else "A"
+
+
+def alphas_of(scene: PriorsScene) -> list[float]:
+    return [*ALPHAS, *(alpha for alpha in LARGE_ALPHAS if alpha <= chain_of(scene).steps)]
+
+
+def setup_at(scene: PriorsScene, alpha: float) -> Setup:
+    """The data's own start, with no other prior, so that α = 1 is maximum likelihood."""
+    chain, tables = chain_of(scene), tables_of(scene)
+    return chain.setup.but(
+        alpha_pi=1.0,
+        alpha_A=alpha if tables != "B" else 1.0,
+        alpha_B=alpha if tables != "A" else 1.0,
+        stay=0.0,
+        max_iter=iteration_cap(chain.setup, chain.steps, len(alphas_of(scene))),
+    )
+
+
+def _training_part(record: Record) -> Record:
+    train, test = split(record.sequences)
+    if not (len(train.observed) and len(test.observed)):
+        raise InputError("The last quarter of the sequence is held out, and both parts need an observation.")
+    return record.but(
+        values=Series(train.values),
+        lengths=tuple(train.lengths.tolist()),
+        times=record.times[: len(train)],
+        states=record.states and Series(record.states.array[: len(train)]),
+    )
+
+
+def sweep(scene: PriorsScene, report: Report = silent) -> list[Fit]:
+    """If it is stopped, the fits so far; the last of them may be unfinished."""
+    chain, alphas = chain_of(scene), alphas_of(scene)
+    whole, record = chain.record.sequences, _training_part(chain.record)
+    seen = len(record.sequences.observed)
+    fits = []
+    for done, alpha in enumerate(alphas):
+        setup = setup_at(scene, alpha)
+
+        def progress(t: int, done: int = done, most: int = setup.max_iter) -> bool:
+            return report((done + t / most) / len(alphas), f"EM: fit {done + 1} of {len(alphas)}")
+
+        trace = fit(
+            setup.start.hmm,
+            record.sequences,
+            setup.prior,
+            setup.max_iter,
+            frozen=setup.frozen,
+            progress=progress,
+        )
+        trained = chain.but(record=record, setup=setup, window=None, step=1, aligned=True)
+        tested = held_out(trace.models[-1], whole) / (len(whole.observed) - seen)
+        fits.append(Fit(alpha, trained, Run.of(trained, trace), trace.log_likelihood[-1] / seen, tested))
+        if progress(trace.n_iterations):
+            break
+    return fits
+
+
+def best_fit(fits: list[Fit]) -> Fit:
+    return fits[int(np.argmax([each.held_out for each in fits]))]

@@ -1,0 +1,46 @@
+"""Ready-made Priors scenes. Published data keep the credit that they have on their own page."""
+
+from functools import cache
+
+from core.scenes.hmm import HmmScene, Setup, generate
+from core.scenes.model import Model
+from core.scenes.priors import PageScene, PriorsScene
+from core.scenes.tally_presets import COIN_PRESETS, DICE_PRESETS, FIRST_COIN, Preset, by_name
+
+_COIN = PriorsScene(coin=FIRST_COIN)
+
+
+def _preset(name: str, data: PageScene, **changes: object) -> Preset[PriorsScene]:
+    return Preset(_COIN.with_data(data, follows=False).but(preset=name, **changes), "")
+
+
+_SEVEN = COIN_PRESETS["Seven heads in ten"].scene
+_MANY = FIRST_COIN.drawn(990)
+_SIX = DICE_PRESETS["Six rolls, two faces unseen"].scene
+
+PRIORS_PRESETS = by_name(
+    # The page opens on this one, which is where the Coin page opens too.
+    _preset("Seven heads in ten", _SEVEN, follows_tally=True),
+    _preset("Placenta previa", COIN_PRESETS["Placenta previa"].scene),
+    _preset("Wolf’s white die", DICE_PRESETS["Wolf’s white die"].scene),
+    _preset("Three people, one coin", _MANY, view="Washout"),
+    _preset("A prior that is wrong", _SEVEN, view="Risk", mean=0.2, position=10.0),
+    _preset("A tongue twister", _SEVEN, view="Smoothing"),
+    _preset("Six rolls of a die", _SIX, view="Smoothing", on_text=False),
+    _preset("A short sequence", _SEVEN, view="Inside EM"),
+)
+
+
+def preset_data(scene: PriorsScene) -> PriorsScene:
+    """The scene with data that suit its view, and that follow no page."""
+    if scene.view == "Inside EM":
+        return scene.but(chain=None, follows_chain=False)
+    return scene.with_data({"Washout": _MANY, "Smoothing": _SIX}.get(scene.view, _SEVEN), follows=False)
+
+
+@cache
+def short_sequence() -> HmmScene:
+    """Too few rolls of three loaded dice for maximum likelihood to learn them, even from the truth."""
+    truth, names = Model.plain("symbols", 3), ("low", "middle", "high")
+    record = generate(truth, names, (), length=60, seed=17)
+    return HmmScene(model=truth, names=names, record=record, setup=Setup(start=truth))
