@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from core.checks import Floats
 
 
+@np.errstate(invalid="ignore")  # 0 / 0 is the NaN that is meant
 def maximum_likelihood(counts: ArrayLike) -> Floats:
     """m_k / N (PRML 2.33)."""
     weights = np.asarray(counts, dtype=np.float64)
-    total = weights.sum(axis=-1, keepdims=True)
-    return weights / np.where(total > 0, total, np.nan)
+    return weights / weights.sum(axis=-1, keepdims=True)
 
 
 def posterior_mean(counts: ArrayLike, alpha: ArrayLike) -> Floats:
