@@ -83,7 +83,8 @@ def page(name, film):
     if st.button(label):
         scene = st.session_state.scene = action(scene)
     if "slider" in st.query_params:
-        scene = scene.with_alpha(0, st.slider("a", 0.1, 100.0, 50.0))
+        value = st.slider("Prior", 0.01, 0.99, 0.5)
+        scene = scene.but(mean=value) if name == "priors" else scene.with_alpha(0, 10 * value)
     with st.container(key="answer"):
         draw(views.board(name, scene), film)
 

@@ -21,7 +21,7 @@ def warm_server():
         while psutil.Process(server.process.pid).children():
             time.sleep(0.2)
         yield server
-        assert "Traceback" not in server.log, server.log
+        assert "Traceback" not in server.log, server.log[-3000:]
 
 
 def megabytes(server):

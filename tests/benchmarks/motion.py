@@ -18,6 +18,9 @@ FILMS = (
     ("em", "Q function"),
     ("em", "Lower bound"),
     ("coin", "History"),
+    ("priors", "Shift"),
+    ("priors", "Risk"),
+    ("priors", "Inside EM"),
 )
 DRAG_SECONDS = 3
 
@@ -58,12 +61,12 @@ def updates_while_dragging(screen, slider):
         mouse.up()
 
     frames = screen.frames_of(drag)
-    during = [frame for frame in frames if -1000 * DRAG_SECONDS < frame["time"] < 0]
+    during = [frame for frame in frames if frame["sinceRelease"] < 0 < frame["sincePress"]]
     return f"{sum(frame['fresh'] and not frame['blank'] for frame in during) / DRAG_SECONDS:.1f}"
 
 
 def drags(ours, theirs):
-    for page in "coin", "dice":
+    for page in "coin", "dice", "priors":
         ours.open(page)
         theirs.open_baseline(f"page={page}&slider=1")
         yield (

@@ -24,7 +24,8 @@ async function frames() {
   const charts = drawnCharts().length;
   const touched = new Set();
   let fresh = false;
-  let released;
+  let pressed, released;
+  addEventListener("pointerdown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
   addEventListener("pointerup", (event) => (released = event.timeStamp), { capture: true, once: true });
   const changes = new MutationObserver((records) => {
     for (const { target } of records) {
@@ -51,7 +52,7 @@ async function frames() {
     log.push(frame);
   }
   changes.disconnect();
-  return log.map((frame) => ({ ...frame, time: frame.time - released }));
+  return log.map(({ time, ...frame }) => ({ ...frame, sincePress: time - pressed, sinceRelease: time - released }));
 }
 
 // Seconds to paint the first `count` frames of the stage's film, one after another.

@@ -3,6 +3,8 @@
 import sys
 import tempfile
 from contextlib import contextmanager
+from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -23,7 +25,7 @@ def baseline_server(*, tuned=False):
         Server(command, *private, cwd=ROOT if tuned else empty, env={"PYTHONPATH": str(ROOT)}) as server,
     ):
         yield server
-        assert "Traceback" not in server.log, server.log
+        assert "Traceback" not in server.log, server.log[-3000:]
 
 
 @contextmanager
@@ -36,6 +38,8 @@ class Screen(Tab):
     def __init__(self, browser, server):
         super().__init__(browser, server.url)
         self.page.add_init_script(path=HERE / "probe.js")
+        # Far apart and never the same, so that no cache answers.
+        self._spots = ((0.37 * turn) % 0.8 + 0.1 for turn in count())
 
     def open_baseline(self, query=""):
         self.page.goto(f"{self.url}/?{query}")
@@ -47,16 +51,25 @@ class Screen(Tab):
         return self
 
     def frames_of(self, gesture):
-        """The frames painted during and after a gesture, timed in ms from the release of the pointer."""
+        """The frames painted during and after a gesture with the pointer."""
         self.page.evaluate("probe.watch()")
         gesture()
         return self.page.wait_for_function("probe.frames").json_value()
 
     def click_to_paint(self, label):
-        """The ms until every panel that changes has been painted with no chart missing, and the blank frames."""
-        frames = self.frames_of(self.button(label).click)
+        """The ms until every panel that changes has been painted with no chart missing, and the blank frames.
+
+        The clock starts when a button is released, or when a slider's track is pressed.
+        """
+        slider = self.page.get_by_role("slider", name=label, exact=True)
+        if slider.count():
+            box = slider.bounding_box()
+            spot = {"x": box["width"] * next(self._spots), "y": box["height"] / 2}
+            frames, clock = self.frames_of(partial(slider.click, position=spot)), "sincePress"
+        else:
+            frames, clock = self.frames_of(self.button(label).click), "sinceRelease"
         done = next(f for f in frames if f["changed"] == frames[-1]["changed"] and not f["blank"])
-        return done["time"], sum(frame["blank"] for frame in frames)
+        return done[clock], sum(frame["blank"] for frame in frames)
 
 
 def take_turns(clicks, *contestants):

@@ -4,6 +4,7 @@ Memory is the peak of what Python and NumPy allocate. Bytes are what is sent to 
 """
 
 import io
+import random
 import time
 import tracemalloc
 from functools import partial
@@ -12,14 +13,14 @@ from statistics import median
 import pandas as pd
 
 from core.data import read_observations, read_text
-from core.exports import python, tables
+from core.exports import priors, python, tables
 from core.plots.board import encode
 from core.scenes import importing, saved
 from core.scenes.learning import Run
 from pages.widgets.exporter import slide
 from pages.widgets.session import TITLES
 from tests.benchmarks.timing import print_table, ratio
-from tests.benchmarks.views import VIEWS, board, opening
+from tests.benchmarks.views import VIEWS, board, in_view, opening
 
 USUAL = 300
 
@@ -27,13 +28,19 @@ USUAL = 300
 def scenes_of(size, seed):
     chain = opening("hmm").but(length=size).generated(seed)
     tallies = {page: opening(page).cleared().but(seed=seed).drawn(size) for page in ("coin", "dice")}
-    return tallies | {"hmm": chain, "em": chain}
+    copied = opening("priors").with_data(tallies["coin"]).with_data(chain)
+    text = "".join(random.Random(seed).choices(copied.text, k=size))
+    return tallies | {"priors": copied.but(text=text), "hmm": chain, "em": chain}
+
+
+def sent(page, scene):
+    return encode(board(page, scene))
 
 
 def views(scenes):
     for page, scene in scenes.items():
-        for name, view in VIEWS[page].items():
-            yield f"{TITLES[page]}: {name}", lambda view=view, scene=scene: encode(view(scene))
+        for name in VIEWS[page]:
+            yield f"{TITLES[page]}: {name}", partial(sent, page, in_view(page, scene, name))
 
 
 def imports(scenes):
@@ -71,11 +78,14 @@ def exports(scenes):
         "Python for Dice": partial(python.dice, dice),
         "Python for HMM": partial(python.hmm, chain),
         "Python for EM": partial(python.em, chain, run),
-        "EM’s film, HTML": partial(slide, encode(board("em", chain))),
+        "EM’s film, HTML": partial(slide, sent("em", chain)),
         "a saved HMM scene": partial(saved.to_file, shot),
         "a link to an HMM scene": partial(saved.to_link, shot),
     }.items():
         yield f"Export: {name}", job
+    for view in VIEWS["priors"]:
+        files, _ = priors.contents(in_view("priors", scenes["priors"], view))
+        yield f"Export: the sweep of {view}, CSV", files["Sweep"]
 
 
 def jobs(size, seed):

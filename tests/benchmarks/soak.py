@@ -27,17 +27,16 @@ async def take_seat(server, rng, tally):
         tally["visits"] += 1
 
 
-async def watch(server, minutes):
+def rows(server, minutes):
     tally = Counter()
-    rows = [(0, 0, 0, f"{megabytes(server):.0f}")]
-    async with asyncio.TaskGroup() as group:
-        seats = [group.create_task(take_seat(server, random.Random(seat), tally)) for seat in range(SEATS)]
+    with asyncio.Runner() as runner:
+        start = runner.get_loop().create_task
+        seats = [start(take_seat(server, random.Random(seat), tally)) for seat in range(SEATS)]
         for minute in range(1, minutes + 1):
-            await asyncio.sleep(60)
-            rows.append((minute, tally["visits"], tally["clicks"], f"{megabytes(server):.0f}"))
-        for seat in seats:
-            seat.cancel()
-    return rows
+            failed, _ = runner.run(asyncio.wait(seats, timeout=60, return_when=asyncio.FIRST_EXCEPTION))
+            for seat in failed:
+                seat.result()
+            yield minute, tally["visits"], tally["clicks"], f"{megabytes(server):.0f}"
 
 
 def run(quick):
@@ -45,5 +44,5 @@ def run(quick):
         print_table(
             f"Soak: {SEATS} users at a time, each soon replaced by a new one",
             ["Minute", "Visits so far", "Clicks so far", "Server’s memory, MB"],
-            asyncio.run(watch(server, 1 if quick else 10)),
+            rows(server, 1 if quick else 10),
         )

@@ -3,10 +3,13 @@
 from functools import partial
 
 from core.plots.hmm.restarts import restarts_view
+from core.plots.priors import QUICK_VIEWS
+from core.plots.priors.inside_em import inside_em
 from core.plots.tally import COIN_VIEWS, DICE_VIEWS
 from core.scenes.catalogue import first_scene
 from core.scenes.inference import Inference
 from core.scenes.learning import Run
+from core.scenes.priors_em import sweep
 from core.scenes.progress import silent
 from core.scenes.saved import KINDS
 from core.scenes.searching import try_sizes, try_starts
@@ -30,12 +33,15 @@ def searched(scene):
 VIEWS = {
     "coin": COIN_VIEWS,
     "dice": DICE_VIEWS,
+    "priors": QUICK_VIEWS | {"Inside EM": lambda scene: inside_em(scene, sweep(scene, silent), silent)},
     "hmm": {name: partial(inferred, view) for name, view in hmm.VIEWS.items()},
     "em": {name: partial(learned, view) for name, view in em.FILMS.items()} | {"Restarts": searched},
 }
 MAIN_ACTIONS = {
     "coin": ("Flip", lambda scene: scene.drawn(1)),
     "dice": ("Roll", lambda scene: scene.drawn(1)),
+    # A slider on the page, and a button in the baseline.
+    "priors": ("Prior mean", lambda scene: scene.but(mean=(scene.prior_mean + 0.3) % 0.8 + 0.1)),
     "hmm": ("Generate", lambda scene: scene.generated(scene.seed + 1)),
     "em": ("New start", lambda scene: scene.started("random", seed=scene.setup.seed + 1)),
 }
@@ -45,9 +51,13 @@ def _view_field(page):
     return "em_view" if page == "em" else "view"
 
 
+def in_view(page, scene, view):
+    return scene.but(**{_view_field(page): view})
+
+
 def opening(page, view=None):
     scene = first_scene(KINDS[page])
-    return scene.but(**{_view_field(page): view}) if view else scene
+    return in_view(page, scene, view) if view else scene
 
 
 def board(page, scene):
