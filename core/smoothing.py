@@ -10,7 +10,6 @@ from scipy.special import xlogy
 
 from core import density
 from core.checks import Floats, Ints
-from core.estimates import posterior_mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +48,8 @@ class Smoothing:
         return density.log_evidence(self.counts, self._even(alpha))
 
     def log_support(self, alpha: ArrayLike) -> Floats:
-        """The log evidence less a constant, which leaves digits to compare one α with another at any N."""
-        return density.log_bayes_factor(self.counts, self._even(alpha), posterior_mean(self.counts, 0.5))
+        """The log evidence plus a constant, which leaves digits to compare one α with another at any N."""
+        return density.log_predictive(self.counts, self._even(alpha))
 
     def best_alpha(self) -> float | None:
         """The α with the most evidence: 0 or infinity if it only rises that way, None if it is flat.

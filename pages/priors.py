@@ -35,7 +35,7 @@ def follow_pages(ui: Ui) -> None:
 
     A copy that was not here then has come from a link or a file, and stays. So does a lesson's.
     """
-    copies, earlier = st.session_state.get("priors sources") or (followed(first_scene(PriorsScene)), {})
+    copies, earlier = st.session_state.setdefault("priors sources", (followed(first_scene(PriorsScene)), {}))
     pages = {kind: desk.scene for kind, desk in session().desks.items() if kind in PAGE_NAMES}
     for copy in followed(ui.scene):
         kind = type(copy)
@@ -88,7 +88,7 @@ def shift_controls(ui: Ui) -> None:
 def washout_controls(ui: Ui) -> None:
     face(ui)
     people = "\n".join(map(typed.spell_row, ui.scene.people))
-    ui.widget(st.text_area, "Priors: a and b, one person a line", people, PriorsScene.with_people, height=130)
+    ui.widget(st.text_area, "Each person’s a and b", people, PriorsScene.with_people, height=130)
     ui.slider("Tolerance", ui.scene.tolerance, log_stops(0.001, 0.5), lambda s, gap: s.but(tolerance=gap))
 
 
@@ -103,22 +103,23 @@ def risk_controls(ui: Ui) -> None:
 def smoothing_controls(ui: Ui) -> None:
     if ui.scene.on_text:
         ui.widget(
-            st.text_area, "Text to learn from", ui.scene.text, lambda s, text: s.but(text=text), height=140
+            st.text_area, "Text to learn from", ui.scene.text, lambda s, text: s.but(text=text), height=130
         )
         ui.widget(st.text_area, "Held-out text", ui.scene.test_text, lambda s, text: s.but(test_text=text))
 
 
 def em_controls(ui: Ui) -> None:
-    has_symbols = bool(chain_of(ui.scene).record.labels)
+    data = chain_of(ui.scene)
+    has_symbols = bool(data.record.labels)
     ui.tabs(
         "Pseudo-counts on", get_args(Tables), tables_of(ui.scene), lambda s, tables: s.but(tables=tables),
         label_visibility="visible", disabled=not has_symbols,
     )  # fmt: skip
     st.caption(
         "EM learns from the first three quarters of the sequence; the rest is held out. "
-        "γ is the chance of each state at each step."
-        + " These emissions are not symbols, so there is no table B to put a prior on."
-        * (not has_symbols)
+        "γ is the chance of each state at each step; a step’s score is its log likelihood."
+        + " The table’s small figures are the truth." * bool(data.record.truth and data.revealed)
+        + " These emissions are not symbols, so there is no table B to put a prior on." * (not has_symbols)
     )
 
 
@@ -131,6 +132,16 @@ CONTROLS = {
 }
 
 
+ESTIMATES = "ML is maximum likelihood. MAP is the posterior’s mode, and the mean is its average."
+QUESTIONS = {
+    "Shift": "How far does the prior pull?",
+    "Washout": "When does it stop mattering?",
+    "Risk": "When does a prior help?",
+    "Smoothing": "Why not zero?",
+    "Inside EM": "What does it do in an HMM?",
+}
+
+
 def board(scene: PriorsScene) -> Board | bytes:
     still = scene.but(position=None)
     if scene.view in QUICK_VIEWS:
@@ -140,7 +151,7 @@ def board(scene: PriorsScene) -> Board | bytes:
         fits = work.result("sweep", key, lambda report: sweep(scene, report))
     except InputError as impossible:
         return stage.message(f"{impossible} Change the data or the start on the EM page, or choose Preset.")
-    return chain.remembered(scene.view, (key, scene.cell, id(fits)), lambda r: inside_em(scene, fits, r))
+    return chain.remembered(scene.view, (fits, scene.cell), lambda report: inside_em(scene, fits, report))
 
 
 def page() -> None:
@@ -153,9 +164,12 @@ def page() -> None:
         )
         ui.undo()
     with slots.rail:
+        st.markdown(f"**{QUESTIONS[scene.view]}**")
         sources(ui)
         layout.rule()
         CONTROLS[scene.view](ui)
+        if scene.view in ("Shift", "Risk") and not session().presenting:
+            st.caption(ESTIMATES)
     with slots.main:
         stage.show(board(scene), ui.desk)
     with slots.actions:

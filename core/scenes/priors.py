@@ -20,7 +20,7 @@ MAX_PEOPLE = 4
 
 PriorsView = Literal["Shift", "Washout", "Risk", "Smoothing", "Inside EM"]
 Tables = Literal["A and B", "A", "B"]
-PageScene = CoinScene | DiceScene | HmmScene
+PageScene = TallyScene | HmmScene
 
 
 def letters(text: str) -> Counter[str]:
@@ -56,7 +56,7 @@ class PriorsScene(Scene, frozen=True, kw_only=True):
     true_mu: Annotated[float, Within("The true μ", 0, 1)] = 0.6
     on_text: bool = True
     text: str = "She sells sea shells on the sea shore, and the shells she sells are sea shells."
-    test_text: str = "So the shore has lots of shells to sell."
+    test_text: str = "She sells fresh shells on the beach."
     tables: Tables = "A and B"
     cell: tuple[Part, int, int] = ("emission", 0, 0)
 

@@ -18,7 +18,7 @@ ALPHAS = (1, 1.01, 1.03, 1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100)
 LARGE_ALPHAS = (1e3, 1e4, 1e5)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
     alpha: float
     # The training steps, and the set-up that was run on them.

@@ -6,11 +6,11 @@ from core.plots import digits
 from core.plots.priors.sweep import amount
 
 LEFT, RIGHT, BEAM, LARGEST = 48, 252, 98, 58
-LOOK = "display:block;width:100%;max-width:20em;margin:1.6em auto .3em;font-size:14.5px"
+LOOK = "display:block;width:100%;max-width:26em;margin:.5em auto .3em"
 
 
 def _words(x: float, y: float, role: str, words: str, anchor: str = "middle") -> str:
-    return f'<text x="{x:.1f}" y="{y}" text-anchor="{anchor}" fill="var(--{role})">{words}</text>'
+    return f'<text x="{x:.1f}" y="{y}" font-size="14.5" text-anchor="{anchor}" fill="var(--{role})">{words}</text>'
 
 
 def _load(x: int, role: str, count: float, share: float, kind: str, place: str) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from core.plots import digits, style
 from core.plots.board import Board, Chart, Frame, Panel
 from core.plots.hmm.parameters import Parameters
-from core.plots.hmm.timeline import Timeline
+from core.plots.hmm.timeline import MOST_NAMED_ROWS, Timeline
 from core.plots.markup import sentence, strong
 from core.plots.priors.sweep import WORDS, amount, cursor, film, marked
 from core.scenes.priors import PriorsScene
@@ -36,7 +36,7 @@ def _scores(fits: list[Fit]) -> Chart:
     if off.size:
         name, edge = "−∞" if impossible[off].all() else "off the chart", span[0] + 0.04 * (span[1] - span[0])
         traces.append(style.dots(off, np.full(off.size, edge), "posterior", name, symbol="triangle-down"))
-    x = style.named_axis("α, in the steps of the sweep", [amount(each.alpha) for each in fits])
+    x = style.named_axis("pseudo-count α (uneven scale)", [amount(each.alpha) for each in fits])
     x |= {"tickvals": x["tickvals"][::3], "ticktext": x["ticktext"][::3]}
     y = style.axis("", span, grid=True, nticks=5)
     alt = f"The held-out steps are likeliest at α = {amount(best_fit(fits).alpha)}."
@@ -49,15 +49,15 @@ def _scores(fits: list[Fit]) -> Chart:
 
 
 def _words(scene: PriorsScene, fits: list[Fit], fit: Fit) -> str:
-    best, tables = best_fit(fits), tables_of(scene)
+    best, tables, steps = best_fit(fits), tables_of(scene), len(fit.run.record)
     prior = "With no prior (α = 1)" if fit.alpha == 1 else f"With α = {amount(fit.alpha)} on {tables}"
     said = (
-        f"{prior}, the {len(fit.run.record):,} training steps score {strong(digits.fixed(fit.training, 3))} each "
-        f"and the {chain_of(scene).steps - len(fit.run.record):,} held-out steps {strong(digits.fixed(fit.held_out, 3))}"
+        f"{prior}, the {steps:,} training steps score {strong(digits.fixed(fit.training, 3))} each "
+        f"and the {chain_of(scene).steps - steps:,} held-out steps {strong(digits.fixed(fit.held_out, 3))}"
     )
     said += ": the model calls them impossible." if np.isinf(fit.held_out) else "."
     if np.isfinite(best.held_out):
-        said += f" Of these α, {strong(amount(best.alpha))} predicts them best ({digits.fixed(best.held_out, 3)})."
+        said += f" Of these α, {strong(amount(best.alpha))} predicts them best."
     return sentence(f"{said} {CAVEATS.get(fit.run.trace.stop_reason, '')}")
 
 
@@ -66,7 +66,11 @@ def inside_em(scene: PriorsScene, fits: list[Fit], report: Report = silent) -> B
     timeline.observations()
     timeline.truth()
     lane = timeline.probability_lane("γ", names)
-    axes = timeline.layout() | {"dragmode": False}
+    axes = timeline.layout()
+    axes["dragmode"] = False
+    if 3 < len(symbols := timeline.record.labels) <= MOST_NAMED_ROWS:
+        # The lane is too low here to name more than its first and last rows.
+        axes["yaxis"]["ticktext"][1 : len(symbols) - 1] = [""] * (len(symbols) - 2)
     if timeline.bins.width > 1:
         axes["xaxis"]["title"]["text"] = f"training step n, averaged in bins of {timeline.bins.width:,}"
 
@@ -93,10 +97,10 @@ def inside_em(scene: PriorsScene, fits: list[Fit], report: Report = silent) -> B
     return Board(
         {
             "timeline timeline": "minmax(0, 1fr)",
-            "scores table": f"minmax(0, {0.68 if len(names) <= 2 else 0.95}fr)",
-            "scores cell": "4.6em",
+            "scores table": "minmax(9.2em, 0.45fr)" if len(names) <= 3 else "minmax(0, 0.9fr)",
+            "scores cell": "4.3em",
             "words words": WORDS,
         },
-        "minmax(0, 5fr) minmax(0, 6fr)",
+        "minmax(0, 2fr) minmax(0, 3fr)",
         film=film("Inside EM", frames, 1.0, "Pseudo-count α"),
     )

@@ -14,15 +14,21 @@ from core.scenes.priors_sweeps import Shift
 
 def _paths(scene: PriorsScene, sweep: Shift) -> Chart:
     s, tally, ml = sweep.strengths, scene.tally, sweep.estimates["ML"][0]
-    span = style.padded([*sweep.low, *sweep.high, *sweep.estimates["MAP"], ml, scene.prior_mean])
+    span = style.padded([*sweep.low, *sweep.high, *sweep.estimates["MAP"], ml, scene.prior_mean], 0.09, 0.09)
+    rises = ml < scene.prior_mean
     traces = [
         style.band(s, sweep.low, sweep.high, "posterior", f"{digits.percent(tally.mass)} interval"),
-        style.line(s[[0, -1]], [scene.prior_mean] * 2, "prior", "prior mean", width=2),
+        style.line(s[[0, -1]], [scene.prior_mean] * 2, "prior", width=2),
+        style.labels(
+            s[:1], [scene.prior_mean], [" prior mean"], "prior", "top right" if rises else "bottom right"
+        ),
+        style.labels(s[-1:], [ml], ["ML "], "data", "bottom left" if rises else "top left"),
     ]
     for name, values in sweep.estimates.items():
         role, _, dash = style.ESTIMATES[name]
-        traces.append(style.line(s, values, role, name, dash=dash, width=3 if name == "mean" else 2))
-    x = style.log_axis(f"prior strength s, in imagined {tally.NOUN}s", s[[0, -1]])
+        key, width = name * (name != "ML"), 3 if name == "mean" else 2
+        traces.append(style.line(s, values, role, key, dash=dash, width=width))
+    x = style.log_axis(f"prior strength s, in imagined {tally.NOUN}s", (s[0], s[-1]))
     y = style.chance_axis(mu_title(tally), span, grid=True)
     ends = " to ".join(map(digits.chance, sweep.estimates["mean"][[0, -1]]))
     alt = f"As the prior grows stronger, the mean goes from {ends}."
@@ -30,7 +36,7 @@ def _paths(scene: PriorsScene, sweep: Shift) -> Chart:
 
 
 def decimals_of(sweep: Shift) -> int:
-    return digits.decimals_for((sweep.high[0] - sweep.low[0]) / 2)
+    return digits.decimals_for(float(np.max(sweep.high - sweep.low)) / 2)
 
 
 def shift(scene: PriorsScene) -> Board:
@@ -90,6 +96,6 @@ def shift(scene: PriorsScene) -> Board:
     frames = [frame(at) for at in range(sweep.strengths.size)]
     return Board(
         {"paths balance": "minmax(0, 1fr)", "words words": WORDS, "maths maths": "auto"},
-        "minmax(0, 1fr) 18em",
+        "minmax(0, 1fr) max(18em, 28%)",
         film=film("Shift", frames, tally.strength, "Prior strength"),
     )

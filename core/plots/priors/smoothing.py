@@ -1,6 +1,7 @@
 """Smoothing: why no symbol should have chance zero, and how much to add to each count."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,8 +15,12 @@ from core.scenes.priors import PriorsScene
 from core.scenes.priors_sweeps import Symbols
 
 
-def _against_alpha(symbols: Symbols, values: Floats, name: str, title: str, y: style.Spec, alt: str) -> Chart:
-    alphas, (low, high) = symbols.alphas, y["range"]
+def _against_alpha(
+    symbols: Symbols, curve: Callable[[Floats], Floats], name: str, title: str, y: style.Spec, alt: str
+) -> Chart:
+    swept, (low, high) = symbols.alphas, y["range"]
+    alphas = np.union1d(swept, np.geomspace(swept[0], swept[-1], 400))
+    values = curve(alphas)
     level = high - 0.06 * (high - low)
     traces = [
         style.segments([0.5, 1], low, [0.5, 1], high, "muted", width=1, dash="dot"),
@@ -28,7 +33,7 @@ def _against_alpha(symbols: Symbols, values: Floats, name: str, title: str, y: s
         at = int(np.searchsorted(alphas, symbols.peak))
         most = f"most evidence, α = {digits.short(symbols.peak)}"
         traces.append(style.dots([alphas[at]], [values[at]], "prior", most, symbol="circle-open", size=17))
-    x = style.log_axis("α, added to every count", alphas[[0, -1]])
+    x = style.log_axis("α, added to every count", (alphas[0], alphas[-1]))
     return Chart(name, alt, traces, style.layout(x, y, title, legend=True, margin={"l": 44, "r": 20}))
 
 
@@ -46,14 +51,12 @@ def _why_not_zero(symbols: Symbols) -> str:
 
 def _most_evidence(symbols: Symbols) -> str:
     if symbols.peak:
-        return f"The evidence peaks at α = {strong(digits.short(symbols.peak))}."
+        return f"The evidence peaks at α&nbsp;=&nbsp;{strong(digits.short(symbols.peak))}."
     if symbols.best is None:
         return f"With under two {symbols.noun}s, every α has the same evidence."
     if symbols.best == 0:
         return "Only one symbol has been seen, so the evidence keeps rising as α falls to 0."
-    return (
-        f"The α with the most evidence is {strong('unbounded')}: the counts are as even as chance makes them."
-    )
+    return f"The α with the most evidence is {strong('unbounded')}: the counts look like a fair draw."
 
 
 def smoothing(scene: PriorsScene) -> Board:
@@ -66,14 +69,19 @@ def smoothing(scene: PriorsScene) -> Board:
         )
     counts, faces, n = data.counts, len(data.counts), int(data.counts.sum())
     losses, support = data.loss(alphas), data.log_support(alphas)
-    shares, opening, ending = np.exp(support - support.max()), _why_not_zero(symbols), _most_evidence(symbols)
 
-    title = f"Held-out loss, in bits a {noun}" + " (each left out in turn)" * (data.test is None)
+    def scaled(alpha: Floats) -> Floats:
+        return np.exp(data.log_support(alpha) - support.max())
+
+    shares, opening, ending = scaled(alphas), _why_not_zero(symbols), _most_evidence(symbols)
+
+    title = f"Held-out loss, bits a {noun}" + " (leave one out)" * (data.test is None)
     y = style.axis("", style.padded([*losses, losses.min() + 0.01], 0.1, 0.2), grid=True, nticks=5)
-    loss = _against_alpha(symbols, losses, "Loss", title, y, opening.replace("<b>", "").replace("</b>", ""))
+    alt = f"Of these α, {digits.short(alphas[np.argmin(losses)])} has the least loss."
+    loss = _against_alpha(symbols, data.loss, "Loss", title, y, alt)
     y = style.axis("", (-0.05, 1.25), grid=True, tickvals=[0, 0.5, 1])
     alt = f"Of these α, {digits.short(alphas[np.argmax(support)])} has the most evidence."
-    evidence = _against_alpha(symbols, shares, "Evidence", "Evidence p(D | α), scaled to its highest", y, alt)
+    evidence = _against_alpha(symbols, scaled, "Evidence", "Evidence p(D | α), scaled to its highest", y, alt)
 
     places, top = np.arange(faces), 1.15 * max(counts.max() / max(n, 1), 1 / faces)
     x = style.named_axis("", [short_name(label, 6) for label in symbols.labels], tickangle=0)
@@ -92,7 +100,7 @@ def smoothing(scene: PriorsScene) -> Board:
         if unseen:
             above = (counts[unseen] + alpha) / total + 0.08 * top
             bars.append(style.dots(unseen, above, "ink", "unseen when held out", symbol="triangle-down"))
-        now = f"With α = {amount(alpha)} the loss is {strong(digits.fixed(losses[at], 3))} bits."
+        now = f"With α&nbsp;=&nbsp;{amount(alpha)} the loss is {strong(digits.fixed(losses[at], 3))} bits."
         alt = f"A symbol that was never seen has chance {digits.chance(alpha / total)}."
         panels: dict[str, Panel] = {
             "chances": Chart("Chances", alt, bars, figure),

@@ -69,7 +69,7 @@ def _map(scene: PriorsScene, sweep: Washout) -> Chart:
     last, rate, own = sweep.draws[-1], sweep.stream.rate, np.sum(scene.people, axis=1)
     mean = max(sweep.means[:, 0], key=lambda start: abs(start - rate))
     distance, span = abs(mean - rate), (min(0.1, own.min()), max(1000, 10 * own.max(), last / 10))
-    x, powers = np.linspace(0, _placed(last), 70), np.linspace(*np.log10(span), 60)
+    x, powers = np.linspace(0, _placed(last), 70), np.log10(np.geomspace(*span, num=60))
     n, s = 10**x - 1, 10 ** powers[:, None]
     heat = {
         "type": "heatmap",
@@ -78,7 +78,7 @@ def _map(scene: PriorsScene, sweep: Washout) -> Chart:
         "z": (distance * s / (n + s)).astype(np.float32),
         "zmin": 0,
         "zmax": max(distance, scene.tolerance),
-        "zsmooth": "best",
+        "zsmooth": "fast",
         "colorscale": [[0, style.colour("prior", 0)], [1, style.colour("prior", 85)]],
         "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 6, "ypad": 0, "nticks": 5}
         | {"tickfont": {"size": style.SMALL, "color": style.colour("muted")}},
@@ -92,7 +92,7 @@ def _map(scene: PriorsScene, sweep: Washout) -> Chart:
         alt = f"The shift grows with the strength and falls with N. The line marks {name}."
     ticks = style.round_ticks(*powers[[0, -1]], whole=True)
     words = [amount(10.0**tick) for tick in ticks]
-    y = style.axis("prior strength", powers[[0, -1]], tickvals=ticks, ticktext=words)
+    y = style.axis("prior strength", powers[[0, -1]].tolist(), tickvals=ticks, ticktext=words)
     title = f"Shift from {digits.short(rate)} towards a prior mean of {digits.short(mean)}"
     return Chart(
         "Map", alt, traces, style.layout(_draws_axis(scene, last), y, title, legend=True, margin={"r": 58})
@@ -101,11 +101,11 @@ def _map(scene: PriorsScene, sweep: Washout) -> Chart:
 
 def _verdict(scene: PriorsScene, sweep: Washout) -> str:
     stream, noun, within = sweep.stream, scene.tally.NOUN, digits.short(scene.tolerance)
-    said = f"The {len(scene.people)} means stay within {within} of one another from {strong(f'N = {sweep.agreement:,}')}"
+    said = f"The means stay within {within} of one another from {strong(f'N = {sweep.agreement:,}')}"
     if not stream.n:
         return f"{said}, if the rate is ½: there are no {noun}s yet."
     if sweep.agreement > stream.n:
-        return f"{said}, if the rate of the {digits.plural(stream.n, noun)} so far, {digits.chance(stream.rate)}, holds."
+        return f"{said}, if the rate so far, {digits.chance(stream.rate)}, holds."
     if stream.unordered and sweep.agreement <= stream.unordered:
         return f"{said}, if the totals, which have no order, came at an even rate."
     return f"{said}."
@@ -121,7 +121,7 @@ def washout(scene: PriorsScene) -> Board:
         panels: dict[str, Panel] = {
             "people": marked(people, cursor(x, (SPAN[0], 1)), dots),
             "map": marked(shifts, cursor(x, shifts.layout["yaxis"]["range"])),
-            "words": sentence(f"{verdict} At N = {amount(n)} the furthest two are {strong(gap)} apart."),
+            "words": sentence(f"{verdict} At N = {amount(n)} they span {strong(gap)}."),
         }
         return Frame(n, f"N = {amount(n)}", panels)
 
