@@ -91,11 +91,14 @@ def view_controls(ui: Controls[DiceScene]) -> None:
         if len(scene.labels) > 3:
             layout.popover("Group faces", lambda: grouping(ui), always=True, size="small")
     elif scene.view in ("History", "Evidence", "Prediction"):
-        names = [f"Follow face {label}" for label in scene.labels]
-        ui.widget(
-            st.selectbox, "Face to follow", names[scene.face], lambda s, name: s.but(face=names.index(name)),
-            options=names, label_visibility="collapsed",
-        )  # fmt: skip
+        names = {face: f"Follow face {label}" for face, label in enumerate(scene.labels)}
+        ui.select(
+            "Face to follow",
+            names,
+            scene.face,
+            lambda s, face: s.but(face=face),
+            label_visibility="collapsed",
+        )
     tally.view_controls(ui, scene.view)
     if scene.view == "History":
         controls.action("Send rolls to HMM", send_rolls, size="small", disabled=not scene.outcomes)

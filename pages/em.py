@@ -1,5 +1,6 @@
 """EM: learning an HMM from the HMM page's sequence, one half-step at a time (PRML 13.2.1)."""
 
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -34,9 +35,11 @@ def board(scene: HmmScene) -> bytes:
         found = work.result(
             "starts", (record, setup, scene.restarts), lambda r: try_starts(record, setup, scene.restarts, r)
         )
-        sizes = work.result(
-            "sizes", (record, setup), lambda r: try_sizes(record, setup.start, setup.prior, r)
-        )
+        sizes = []
+        if len(found.curves) == scene.restarts:
+            sizes = work.result(
+                "sizes", (record, setup), partial(try_sizes, record, setup.start, setup.prior)
+            )
         key = (record, setup, scene.restarts, len(found.curves), len(sizes))
         return chain.remembered(view, key, lambda _: restarts_view(scene, found, sizes))
     trace = work.result("fit", (record, setup), lambda report: learn(record, setup, report))
@@ -54,8 +57,9 @@ def pick(scene: HmmScene, field: str, value: Any) -> HmmScene:
 
 def start_settings(ui: Controls[HmmScene]) -> None:
     scene, setup = ui.scene, ui.scene.setup
-    origins = [origin for origin in ORIGINS if origin != "truth" or scene.record.truth]
-    ui.widget(st.selectbox, "Start", setup.origin, HmmScene.started, options=origins, format_func=ORIGINS.get)
+    truth_known = scene.record.truth is not None or setup.origin == "truth"
+    origins = {origin: name for origin, name in ORIGINS.items() if origin != "truth" or truth_known}
+    ui.select("Start", origins, setup.origin, HmmScene.started)
     ui.whole("States to learn", setup.start.n_states, lambda s, count: s.started(setup.origin, count))
 
     def by_hand(scene: HmmScene, start: Model) -> HmmScene:
@@ -109,19 +113,16 @@ def set_up(ui: Controls[HmmScene]) -> None:
 def view_controls(ui: Controls[HmmScene]) -> None:
     scene = ui.scene
     if scene.em_view == "Restarts":
-        ui.whole(
-            "Starts", scene.restarts, lambda s, count: s.but(restarts=count), key="inline starts", width=180
-        )
+        ui.whole("Starts", scene.restarts, lambda s, count: s.but(restarts=count), key="inline starts")
         return
     ui.button("New start", lambda s: s.started("random", seed=s.setup.seed % 10**9 + 1), shortcut="F")
-    if scene.em_view == "Q function":
+    if scene.em_view == "Q function" and not session().presenting:
         longest = longest_prefix(scene.record, scene.setup.start.n_states)
         ui.whole(
             "Prefix",
             min(scene.prefix, longest),
             lambda s, n: s.but(prefix=min(n, longest)),
             key="inline prefix",
-            width=180,
         )
 
 

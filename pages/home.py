@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core.plots.home import home
-from pages.widgets import stage
+from pages.widgets import controls, stage
+from pages.widgets.session import script
 
 WAYS_IN = {
     "coin": ("Flip a coin", "Watch a Beta posterior take shape."),
@@ -16,6 +17,7 @@ WAYS_IN = {
 
 
 def page() -> None:
+    controls.complain("notice")
     with st.container(key="home", horizontal=True, gap="large"):
         with st.container(key="welcome", gap="xsmall"):
             st.html(
@@ -24,10 +26,11 @@ def page() -> None:
             )
             for name, (label, words) in WAYS_IN.items():
                 with st.container(key=f"way-{name}", gap=None):
-                    st.page_link(f"pages/{name}.py", label=f"**{label}** →", width="stretch")
+                    st.page_link(script(name), label=f"**{label}** →", width="stretch")
                     st.caption(words)
             st.caption(
-                "After Bishop, *Pattern Recognition and Machine Learning* (PRML), 2.1, 2.2 and 13.2. Numbers in brackets are its equations."
+                "After Bishop, *Pattern Recognition and Machine Learning* (PRML), 2.1, 2.2 and 13.2. "
+                "Numbers in brackets are its equations."
             )
         with st.container(key="main"):
             stage.show(home())

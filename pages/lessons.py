@@ -15,6 +15,8 @@ from pages.widgets import controls, layout, tour
 from pages.widgets.controls import plain
 from pages.widgets.session import TITLES, session
 
+PAGES = {f"{TITLES[page]} page": page for page in KINDS}
+
 
 def edit(change: Callable[[Lesson], Lesson]) -> None:
     def apply() -> None:
@@ -33,6 +35,14 @@ def add(lesson: Lesson, shot: saved.Shot) -> Lesson:
     return lesson.with_step(len(lesson.steps), Step(shot=shot))
 
 
+def add_page(lesson: Lesson) -> Lesson:
+    return add(lesson, session().shot(PAGES[st.session_state["page"]]))
+
+
+def opened(_: Lesson, key: str) -> Lesson:
+    return lesson_file.from_file(st.session_state[key].getvalue())
+
+
 def add_files(lesson: Lesson, key: str) -> Lesson:
     for file in sorted(st.session_state[key], key=lambda file: file.name):
         try:
@@ -43,10 +53,7 @@ def add_files(lesson: Lesson, key: str) -> Lesson:
 
 
 def upload(label: str, change: Callable[[Lesson, str], Lesson], *, several: bool) -> None:
-    def receive(key: str) -> None:
-        edit(partial(change, key=key))  # type: ignore[call-arg]
-
-    layout.uploader(label, ["json"], receive, several=several)
+    layout.uploader(label, ["json"], lambda key: edit(lambda lesson: change(lesson, key)), several=several)
 
 
 def text_box(label: str, key: str, value: str, change: Callable[[Lesson, str], Lesson], most: int) -> None:
@@ -86,15 +93,12 @@ def workbench() -> None:
         "Set a page up as you want it and add it as a step, or add scenes that you saved. Save the lesson to keep it."
     )
     with layout.row():
-        pages = {f"{TITLES[page]} page": page for page in KINDS}
-        chosen = lambda: edit(
-            lambda lesson: add(lesson, session().shot(pages[st.session_state["Add a page"]]))
-        )  # noqa: E731
-        st.menu_button("Add a page’s scene", list(pages), key="Add a page", on_click=chosen, size="medium")
+        st.menu_button(
+            "Add a page’s scene", list(PAGES), key="page", on_click=edit, args=(add_page,), size="medium"
+        )
         layout.popover(
             "Add saved scenes", lambda: upload("Saved scenes", add_files, several=True), always=True
         )
-        opened = lambda _, key: lesson_file.from_file(st.session_state[key].getvalue())  # noqa: E731
         layout.popover("Open a lesson", lambda: upload("A saved lesson", opened, several=False), always=True)
         st.download_button(
             "Save the lesson", lambda: lesson_file.to_file(draft), "lesson.json", "application/json",

@@ -111,6 +111,8 @@ def read_tally(table: Table, face: str, count: str, reading: Reading) -> Observa
     faces, amounts = table.cells(face), table.cells(count)
     codes, labels = code_labels(faces, reading)
     counts = parse_numbers(amounts, reading, whole_up_to=MAX_TOTAL)
+    if len(codes) > 1 and sorted(codes) == list(range(len(codes))):
+        labels = labels[: len(codes)]  # a table of faces 1 to K describes the whole die
     totals = [0] * len(labels)
     for row, code, amount in zip(faces.rows, codes, counts, strict=True):
         if np.isnan(code) or np.isnan(amount):

@@ -101,9 +101,9 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") ->
     return f'<table class="pc-table {kind}"><thead><tr>{top}<tbody>{body}</table>'
 
 
-def pick(field: str, value: object, content: str, *, chosen: bool = False) -> str:
+def pick(field: str, value: object, content: str, *, chosen: bool = False, name: str = "") -> str:
     """A button that sets one of the scene's LOOK fields."""
-    state = " aria-pressed=true" * chosen
+    state = " aria-pressed=true" * chosen + f' aria-label="{name}"' * bool(name)
     return (
         f"<button data-pick='{json.dumps([field, value], separators=(',', ':'))}'{state}>{content}</button>"
     )

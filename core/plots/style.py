@@ -97,7 +97,9 @@ def round_ticks(low: float, high: float, most: int = 5, *, whole: bool = False) 
 def log_axis(title: str, span: Sequence[float], **more: Any) -> Spec:
     decades = np.log10(span)
     powers = np.arange(np.ceil(decades[0] - 1e-9), decades[1] + 1e-9, 1 + int(decades[1] - decades[0]) // 6)
-    words = [digits.short(10.0**power) if power < 5 else digits.from_log(power * np.log(10), 0) for power in powers]
+    words = [
+        digits.short(10.0**power) if power < 5 else digits.from_log(power * np.log(10), 0) for power in powers
+    ]
     ticks = {"tickvals": (10.0**powers).tolist(), "ticktext": words} if powers.size >= 2 else {}
     return axis(title, decades.tolist(), **({"type": "log"} | ticks | more))
 

@@ -1,11 +1,14 @@
 """Putting observations that were read from text or a file into a scene."""
 
+from collections.abc import Callable, Mapping
+
 import numpy as np
 
 from core import InputError
 from core.checks import Floats
 from core.data import Observations
 from core.hmm import align_to_states, data_start
+from core.scenes.base import Scene
 from core.scenes.hmm import HmmScene, numbered
 from core.scenes.hmm_presets import hmm_presets
 from core.scenes.model import Family, Model
@@ -13,6 +16,14 @@ from core.scenes.record import Record, Series
 from core.scenes.tally import CoinScene, DiceScene, TallyScene
 
 _PLAIN_HEADS = {"h", "head", "heads", "1", "1.0"}
+
+
+def read_for(scene: Scene, read: Callable[..., Observations], answers: Mapping[str, str]) -> Observations:
+    """A coin's own two labels keep their sides, unless the user has said which is heads."""
+    seen = read(answers=answers)
+    if isinstance(scene, CoinScene) and "heads" not in answers and seen.labels == scene.labels:
+        return read(answers={**answers, "heads": scene.labels[0]})
+    return seen
 
 
 def _recoded(values: Floats, labels: tuple[str, ...], wanted: tuple[str, ...]) -> Floats:
@@ -48,7 +59,7 @@ def into_coin(seen: Observations, scene: CoinScene) -> TallyScene:
 
 def into_dice(seen: Observations, scene: DiceScene) -> TallyScene:
     if not _fits_into(seen, scene.labels):
-        scene = scene.with_faces(len(seen.labels)).but(labels=seen.labels)
+        scene = scene.cleared().with_faces(len(seen.labels)).but(labels=seen.labels)
     return _tallied(scene, seen, scene.labels)
 
 

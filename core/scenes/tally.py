@@ -239,8 +239,16 @@ class DiceScene(TallyScene, frozen=True, kw_only=True):
             raise InputError("Each face needs a corner, and each corner needs at least one face.")
 
     def with_faces(self, faces: int) -> Self:
-        """Another die, so it starts without rolls."""
+        """Another die, which starts without rolls. Real rolls stay if they fit it."""
         fresh = self.blank(faces, min(self.alpha))
+        shared = min(faces, len(self.labels))
+        if (
+            self.truth is None
+            and self.labels[:shared] == fresh.labels[:shared]
+            and not self.counts[shared:].any()
+        ):
+            totals = (*self.totals[:shared], *fresh.totals[shared:])
+            fresh = fresh.but(totals=totals, outcomes=self.outcomes, truth=None if self.n else fresh.truth)
         kept = ("view", "seed", "mass", "highest_density", "horizon", "samples")
         return fresh.but(**{name: getattr(self, name) for name in kept})
 

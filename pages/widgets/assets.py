@@ -32,7 +32,11 @@ FOLDER = "stage-" + hashlib.sha256(repr((SOURCES, version("plotly"))).encode()).
 def font(family: str, file: str, rules: str, *, embed: bool) -> str:
     """One of the faces that Streamlit ships, by address or, for a file that must stand alone, whole."""
     path = next((STATIC / "static" / "media").glob(f"{file}*.woff2"))
-    source = f"data:font/woff2;base64,{b64encode(path.read_bytes()).decode()}" if embed else f"static/media/{path.name}"
+    source = (
+        f"data:font/woff2;base64,{b64encode(path.read_bytes()).decode()}"
+        if embed
+        else f"static/media/{path.name}"
+    )
     return f'@font-face {{ font-family: "{family}"; src: url({source}); {rules} }}'
 
 

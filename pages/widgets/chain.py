@@ -42,7 +42,7 @@ def model_editor(
 
 def common_actions(ui: Controls[HmmScene]) -> None:
     ui.undo()
-    layout.reveal(ui, known=ui.scene.record.states is not None, width=68)
+    layout.reveal(ui, known=ui.scene.record.states is not None)
     if ui.scene.window:
         ui.button("Zoom out", lambda s: s.but(window=None))
     if work.was_stopped():

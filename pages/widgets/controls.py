@@ -1,7 +1,7 @@
 """Controls that show a value from the scene and turn the user's input into the next scene."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -40,7 +40,11 @@ def complain(control: str) -> None:
 def action(label: str, do: Callable[[], object], *, key: str | None = None, **look: Any) -> None:
     """A button. Its refusals appear with the page's notices, since a toolbar has no room for them."""
     look.setdefault("size", "medium")
-    st.button(label, key=key or label, on_click=session().attempt, args=("notice", do), **look)
+    pressed = st.button(label, key=key or label, on_click=session().attempt, args=("notice", do), **look)
+    if pressed and session().runs == 1:
+        # The server restarted under an open page, so this click began a session that had no callbacks yet.
+        session().attempt("notice", do)
+        st.rerun()
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,14 @@ class Controls(Generic[S]):
 
     def toggle(self, label: str, value: bool, change: Callable[[S, bool], S], **look: Any) -> None:
         self.widget(st.toggle, label, value, change, **look)
+
+    def select(
+        self, label: str, names: Mapping[V, str], value: V, change: Callable[[S, V], S], **look: Any
+    ) -> None:
+        values = {name: option for option, name in names.items()}
+        self.widget(
+            st.selectbox, label, names[value], lambda s, name: change(s, values[name]), options=values, **look
+        )
 
     def tabs(
         self, label: str, options: Sequence[V], value: V, change: Callable[[S, V], S], **look: Any

@@ -1,10 +1,8 @@
 """Export: charts as pictures, the animation as one HTML file, tables as CSV, and Python."""
 
-import base64
 import re
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 from plotly.offline import get_plotlyjs

@@ -1,13 +1,15 @@
 """Data: paste or upload observations, and see what was understood before anything is replaced."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from core import InputError
-from core.data import MAX_BYTES, Choice, Kind, NeedsChoice, Observations, read_observations, read_text
+from core.data import MAX_BYTES, Choice, NeedsChoice, Observations, read_observations, read_text
 from core.plots import digits
 from core.scenes import importing
 from core.scenes.base import Scene
@@ -22,15 +24,119 @@ from pages.widgets.session import session
 EXAMPLES = {
     "coin": "HTTHH, or heads tails heads, or 1 0 1",
     "die": "3,1,5, or 315116, or a table of faces and counts",
+    "hmm": "ACGTTA, or sunny rainy sunny, or 12 7 NA 15, or columns from a spreadsheet",
 }
 FAMILIES: dict[Family, str] = {"symbols": "Symbols", "counts": "Counts", "numbers": "Real numbers"}
 ROLES = {
     "column": "Values",
-    "sequence_column": "Sequence",
     "time_column": "Time",
+    "sequence_column": "Sequence",
     "state_column": "True state",
 }
 NONE = "(none)"
+SHOWN = 30
+
+
+@dataclass
+class Reading:
+    """What the user has decided about one text or file, and what there is to decide.
+
+    The offers outlive a failed reading, so that a bad choice can be taken back.
+    """
+
+    origin: object
+    columns: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    names: tuple[str, ...] = ()
+    used: dict[str, str | None] = field(default_factory=dict)
+    choices: dict[str, Choice] = field(default_factory=dict)
+
+    def read(self, source: Callable[..., Observations], scene: Scene) -> Observations:
+        columns = {role: "" if name == NONE else name for role, name in self.columns.items()}
+        answers = dict(self.answers)
+        try:
+            seen = work.result(
+                "import",
+                (self.origin, repr(columns), repr(answers)),
+                lambda _: importing.read_for(scene, partial(source, **columns), answers),
+            )
+        except NeedsChoice as ambiguous:
+            self.choices[ambiguous.choice.key] = ambiguous.choice
+            raise
+        self.names, self.choices = seen.columns, {choice.key: choice for choice in seen.choices}
+        self.used = {role: getattr(seen, role) for role in ROLES}
+        return seen
+
+    def offer(self, roles: list[str]) -> None:
+        is_table = len(self.names) > 1
+        with layout.row(vertical_alignment="bottom"):
+            for role in roles if is_table else ():
+                options = self.names if role == "column" else (NONE, *self.names)
+                _select(f"{ROLES[role]} column", options, self.used[role] or NONE, self.columns, role)
+        for key, choice in self.choices.items():
+            if key != "column" or not is_table:
+                _select(choice.question, choice.options, choice.chosen, self.answers, key)
+
+
+def _select(
+    label: str, options: tuple[str, ...], usual: str | None, decided: dict[str, str], name: str
+) -> None:
+    key, chosen = f"import {label}", decided.get(name, usual)
+    st.session_state[key] = chosen if chosen in options else None
+    st.selectbox(
+        plain(label), options, key=key, on_change=lambda: decided.update({name: st.session_state[key]})
+    )
+
+
+def _outcome(seen: Observations, old: Scene, new: Scene) -> str:
+    if isinstance(new, HmmScene) and isinstance(old, HmmScene):
+        return (
+            "The model stays."
+            if new.model == old.model
+            else "The model becomes a first guess from these data."
+        )
+    uncounted = " Gaps are not counted." * bool(np.isnan(seen.values).any())
+    if isinstance(new, DiceScene):
+        return f"The die has {len(new.labels)} faces.{uncounted}"
+    return f"Heads is “{seen.labels[1]}”.{uncounted}"
+
+
+def _preview(seen: Observations, outcome: str) -> None:
+    if seen.totals is not None:
+        amount = f"Totals of {sum(seen.totals):,}, in no order"
+        words = [f"{label}: {total:,}" for label, total in zip(seen.labels, seen.totals, strict=True)]
+    else:
+        gaps = int(np.isnan(seen.values).sum())
+        sizes = {"value": seen.values.size - gaps, "gap": gaps, "sequence": len(seen.lengths)}
+        amount = ", ".join(digits.plural(size, noun) for noun, size in sizes.items())
+        spell = (lambda value: seen.labels[int(value)]) if seen.labels else "{:.10g}".format
+        words = ["(gap)" if np.isnan(value) else spell(value) for value in seen.values[:SHOWN]]
+        words += ["…"] * (seen.values.size > SHOWN)
+    st.markdown(f"**{plain(amount)}.** {plain(outcome)}")
+    st.text("  ".join(words))
+    for note in seen.notes:
+        st.caption(plain(note))
+
+
+def _understood(source: Callable[..., Observations], origin: object, scene: Any, kind: Any) -> Scene | None:
+    """The scene that these data would make, with the preview; or None, with the reason."""
+    reading: Reading = st.session_state.get("reading") or Reading(origin)
+    reading = st.session_state["reading"] = reading if reading.origin == origin else Reading(origin)
+    offers, new = st.container(), None
+    try:
+        seen = reading.read(source, scene)
+        if isinstance(scene, HmmScene):
+            new = importing.into_hmm(seen, scene, kind)
+        else:
+            new = (importing.into_coin if isinstance(scene, CoinScene) else importing.into_dice)(seen, scene)
+        _preview(seen, _outcome(seen, scene, new))
+    except NeedsChoice:
+        st.info("Choose above to go on.")
+    except InputError as error:
+        st.error(plain(str(error)))
+    with offers:
+        reading.offer(list(ROLES)[: 4 if isinstance(scene, HmmScene) else 2])
+    return new
 
 
 def button() -> None:
@@ -38,143 +144,40 @@ def button() -> None:
         controls.action("Data", lambda: session().ask("data"))
 
 
-def _select(
-    label: str, options: tuple[str, ...], chosen: str | None, decided: dict[str, str], name: str
-) -> None:
-    key = f"import {name}"
-    st.session_state[key] = chosen if chosen in options else None
-    st.selectbox(
-        plain(label), options, key=key, on_change=lambda: decided.update({name: st.session_state[key]})
-    )
-
-
-def _read(source: Callable[..., Observations], origin: object, scene: Scene) -> Observations:
-    """Reads with what the user has decided about this text or file, and offers each decision again."""
-    if st.session_state.get("import origin") != origin:
-        st.session_state.update({"import origin": origin, "import columns": {}, "import answers": {}})
-    columns, answers = st.session_state["import columns"], st.session_state["import answers"]
-    options = {role: "" if name == NONE else name for role, name in columns.items()}
-    try:
-        seen = work.result(
-            "import",
-            (origin, repr(columns), repr(answers)),
-            lambda _: source(answers=dict(answers), **options),
-        )
-    except InputError as error:
-        asked = [error.choice] if isinstance(error, NeedsChoice) else []
-        names, choices, used = (
-            st.session_state.get("import offered", ((), (), {})) if columns or answers else ((), (), {})
-        )
-        earlier = [old for old in choices if old.key not in {new.key for new in asked}]
-        st.session_state["import offered"] = names, (*earlier, *asked), used
-        _offer(names, (*earlier, *asked), used | columns, scene)
-        raise
-    if isinstance(scene, CoinScene) and "heads" not in answers and seen.labels == scene.labels:
-        # The page's own two labels keep their sides.
-        answers["heads"] = scene.labels[0]
-        return _read(source, origin, scene)
-    used = {role: getattr(seen, role) for role in ROLES}
-    st.session_state["import offered"] = seen.columns, seen.choices, used
-    _offer(seen.columns, seen.choices, used, scene)
-    return seen
-
-
-def _offer(names: tuple[str, ...], choices: tuple[Choice, ...], used: dict[str, Any], scene: Scene) -> None:
-    columns, answers = st.session_state["import columns"], st.session_state["import answers"]
-    with layout.row(vertical_alignment="bottom"):
-        for role, label in ROLES.items() if len(names) > 1 else ():
-            if role == "column" or (role == "time_column" or isinstance(scene, HmmScene)):
-                options = names if role == "column" else (NONE, *names)
-                _select(f"{label} column", options, used.get(role) or NONE, columns, role)
-    for choice in choices:
-        if choice.key != "column" or len(names) <= 1:
-            _select(
-                choice.question, choice.options, answers.get(choice.key, choice.chosen), answers, choice.key
-            )
-
-
-def _preview(seen: Observations, kind: Kind) -> None:
-    gaps = int(np.isnan(seen.values).sum())
-    if seen.totals is not None:
-        amount = f"Totals of {sum(seen.totals):,}, in no order"
-        sample = ", ".join(
-            f"{label}: {total:,}" for label, total in zip(seen.labels, seen.totals, strict=True)
-        )
-    else:
-        amount = ", ".join(
-            map(
-                digits.plural,
-                (seen.values.size - gaps, gaps, len(seen.lengths)),
-                ("value", "gap", "sequence"),
-            )
-        )
-        words = [
-            "(gap)" if np.isnan(v) else seen.labels[int(v)] if seen.labels else f"{v:.10g}"
-            for v in seen.values[:30]
-        ]
-        sample = "  ".join(words) + " …" * (seen.values.size > 30)
-    sides = f" Heads is “{seen.labels[1]}”." if kind == "coin" else ""
-    unused = " Gaps are not counted." * (gaps > 0 and kind in EXAMPLES)
-    st.markdown(f"**{plain(amount)}.**{' ' + plain(sides + unused)}")
-    st.text(sample)
-    for note in seen.notes:
-        st.caption(plain(note))
-
-
-def _into(seen: Observations, scene: Any, kind: Any) -> Scene:
-    if isinstance(scene, CoinScene):
-        return importing.into_coin(seen, scene)
-    return (
-        importing.into_dice(seen, scene)
-        if isinstance(scene, DiceScene)
-        else importing.into_hmm(seen, scene, kind)
-    )
-
-
 def dialog() -> None:
     desk = session().desk(KINDS[session().page])  # type: ignore[index]
     scene: Any = desk.scene
-    kind: Any = getattr(scene, "THING", None)
-    if kind is None:
-        kind = st.segmented_control(
-            "The values are",
-            list(FAMILIES),
-            default=scene.model.family,
-            required=True,
-            format_func=FAMILIES.__getitem__,
-        )
+    thing = getattr(scene, "THING", "hmm")
+    kind: Any = thing
+    if thing == "hmm":
+        look: dict[str, Any] = {"default": scene.model.family, "required": True, "format_func": FAMILIES.get}
+        kind = st.segmented_control("The values are", list(FAMILIES), **look)
     left, right = st.columns(2)
-    example = EXAMPLES.get(kind, "ACGTTA, or sunny rainy sunny, or 12 7 NA 15, or columns from a spreadsheet")
     text = left.text_area(
-        "Paste or type", placeholder=example, height=130, key="import text", persist_state="session"
+        "Paste or type",
+        placeholder=EXAMPLES[thing],
+        height=130,
+        key=f"pasted {thing}",
+        persist_state="session",
     )
     file = right.file_uploader(
         "Or upload a file", ["csv", "tsv", "txt", "xlsx"], max_upload_size=MAX_BYTES >> 20
     )
-    st.session_state["progress place"] = st.empty()
-    seen = None
-    try:
-        if file is not None:
-            seen = _read(
-                lambda **how: read_observations(file.getvalue(), file.name, kind, **how),
-                (file.file_id, kind),
-                scene,
-            )
-        elif text.strip():
-            seen = _read(lambda **how: read_text(text, kind, **how), (text, kind), scene)
-        if seen is not None:
-            _preview(seen, kind)
-        with layout.row():
-            # Leaving the text box is what sends it; this button only gives somewhere to click.
-            if st.button("Preview") and seen is None:
-                raise InputError("There is nothing to read yet: the sequence is empty.")
-            if st.button("Use these data", type="primary", disabled=seen is None) and seen is not None:
-                desk.show(_into(seen, scene, kind))
-                session().ask(None)
-                work.forget("import")
-                st.rerun()
-    except NeedsChoice:
-        st.info("Choose above to go on.")
-    except InputError as error:
-        st.error(plain(str(error)))
-        st.button("Preview again")
+    st.session_state["progress place"], new = st.empty(), None
+    if file is not None:
+        source = partial(read_observations, file.getvalue(), file.name, kind)
+        new = _understood(source, (file.file_id, kind), scene, kind)
+    elif text.strip():
+        new = _understood(partial(read_text, text, kind), (text, kind), scene, kind)
+    with layout.row():
+        # Leaving the text box is what sends it; Preview only gives somewhere to click.
+        nothing = st.button("Preview") and file is None and not text.strip()
+        use = st.button("Use these data", type="primary", disabled=new is None)
+    if nothing:
+        st.error("The sequence is empty. Paste or upload at least one observation.")
+    if use and new is not None:
+        desk.show(new)
+        session().ask(None)
+        work.forget("import")
+        del st.session_state["reading"], st.session_state[f"pasted {thing}"]
+        st.rerun()

@@ -12,7 +12,7 @@ from core.scenes.tally_presets import Preset
 from core.scenes.typed import NotNormalised
 from pages.widgets import controls
 from pages.widgets.controls import Controls
-from pages.widgets.session import S, session
+from pages.widgets.session import S, release_uploads, session
 
 
 def row(**look: Any) -> DeltaGenerator:
@@ -137,5 +137,6 @@ def uploader(
         if st.session_state[key]:
             st.session_state["uploads"] = turn + 1
             receive(key)
+            release_uploads()
 
     st.file_uploader(label, types, accept_multiple_files=several, key=key, on_change=arrived)

@@ -3,9 +3,11 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import InputError
 from core.lessons.lesson import Lesson
@@ -27,6 +29,10 @@ TITLES = {
 }
 
 S = TypeVar("S", bound=Scene)
+
+
+def script(page: str) -> Path:
+    return Path(__file__).parents[1] / f"{page}.py"
 
 
 @dataclass
@@ -79,6 +85,7 @@ class Place:
 
 @dataclass
 class Session:
+    runs: int = 0
     page: str = ""
     desks: dict[type[Scene], Desk[Any]] = field(default_factory=dict)
     # The control that was last given bad input, and why it was refused.
@@ -117,6 +124,7 @@ class Session:
 
     def ask(self, dialog: str | None) -> None:
         self.dialog, self.flipping = dialog, False
+        release_uploads()
 
     def attempt(self, control: str, action: Callable[[], object]) -> None:
         """Do it, or keep everything as it was and say why beside the control."""
@@ -128,6 +136,12 @@ class Session:
 
     def refusal(self, control: str) -> InputError | None:
         return self.complaint[1] if self.complaint and self.complaint[0] == control else None
+
+
+def release_uploads() -> None:
+    """Streamlit would otherwise keep every file that a user has uploaded until they leave."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def session() -> Session:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets import address, assets, tools, tour
-from pages.widgets.session import TITLES, session
+from pages.widgets.session import TITLES, script, session
 
 STYLE = f"<style>{assets.stage_style(embed=False)}{assets.SOURCES['page.css']}</style>"
 PRESENTING = f"<style>{assets.SOURCES['present.css']}</style>"
@@ -12,12 +12,12 @@ PRESENTING = f"<style>{assets.SOURCES['present.css']}</style>"
 def run() -> None:
     state = session()
     pages = {
-        name: st.Page(f"pages/{name}.py", title=title, default=name == "home")
-        for name, title in TITLES.items()
+        name: st.Page(script(name), title=title, default=name == "home") for name, title in TITLES.items()
     }
     page = st.navigation(list(pages.values()), position="top")
     name = page.url_path or "home"
-    if not state.page:
+    state.runs += 1
+    if state.runs == 1:
         state.attempt("notice", address.read)
     elif name != state.page:
         state.turn_page()

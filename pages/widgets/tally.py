@@ -21,7 +21,7 @@ STRENGTHS = log_stops(0.1, 1e5)
 
 
 def draw_buttons(ui: Controls[T]) -> None:
-    ui.button(ui.scene.NOUN.title(), lambda s: s.drawn(1), type="primary", shortcut="F", width=72)
+    ui.button(ui.scene.NOUN.title(), lambda s: s.drawn(1), type="primary", shortcut="F")
     ui.button("×10", lambda s: s.drawn(10))
     ui.button("×100", lambda s: s.drawn(100))
 
@@ -34,7 +34,7 @@ def other_buttons(
         ui.desk.held_by = None
 
     label = "Pause" if session().flipping else f"Auto {ui.scene.NOUN}"
-    controls.action(label, toggle, key="Auto", width=88, shortcut=None if board.film else "P")
+    controls.action(label, toggle, key="Auto", shortcut=None if board.film else "P")
     ui.undo()
     ui.button("Reset", lambda s: s.cleared(), disabled=not ui.scene.n)
     st.space("stretch")

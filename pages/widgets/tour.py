@@ -77,7 +77,7 @@ def strip() -> None:
     question = f"<b>{text(step.question)}</b>"
     words = f"{question} {text(step.answer)}" if place.answered else f"{text(step.text)} {question}"
     last, waiting = place.at + 1 == len(script.steps), step.has_reveal and not place.answered
-    with st.container(key="lesson", horizontal=True, vertical_alignment="center"):
+    with st.container(key="lesson", horizontal=True, wrap=False, vertical_alignment="center"):
         st.html(f'<p class="pc-lesson" aria-live="polite">{words}</p>')
         with st.container(width="content", gap="xxsmall"):
             with layout.row(gap="xxsmall", wrap=False):

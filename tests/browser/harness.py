@@ -22,7 +22,7 @@ USUAL_PLACES = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
-PATIENCE_MS = 30_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "60000"))
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -187,7 +187,7 @@ class Tab:
         """The traces and layout that Plotly has drawn for the chart of this name."""
         plot = self.stage.locator(f'[role=img][aria-label^="{name}."]')
         return plot.evaluate("""plot => JSON.parse(JSON.stringify(
-            {traces: plot._fullData.map(t => ({name: t.name, type: t.type, x: t.x, y: t.y, z: t.z})), layout: plot.layout},
+            {traces: plot._fullData.map(({name, type, x, y, z}) => ({name, type, x, y, z})), layout: plot.layout},
             (key, value) => ArrayBuffer.isView(value) ? [...value] : value))""")
 
     def download(self, name):

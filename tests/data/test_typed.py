@@ -94,8 +94,8 @@ def test_values_and_labels(text, kind, values, labels):
         ("表\t7\n裏\t3", "coin", (3, 7)),
         ("FACE,Count\n1,10\n2,0\n6,3\nTotal,13", "die", (10, 0, 0, 0, 0, 3)),
         ("1,2,3,4,5,6\n10,12,9,8,7,11", "die", (10, 12, 9, 8, 7, 11)),
-        ("Face,1,2,3,Total\nCount,1,2,3,6", "die", (1, 2, 3, 0, 0, 0)),
-        ("1 10\n2 12\n3 4", "die", (10, 12, 4, 0, 0, 0)),
+        ("Face,1,2,3,Total\nCount,1,2,3,6", "die", (1, 2, 3)),
+        ("1 10\n2 12\n3 4", "die", (10, 12, 4)),
         ("colour,n\nred,2\nblue,5", "die", (5, 2)),
     ],
 )

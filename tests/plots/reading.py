@@ -10,7 +10,9 @@ from core.plots.board import MAX_FILM_BYTES, Chart, encode
 
 
 def words(panel):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"<(td|th|tr|br)\b", r" <\1", panel))).split())
+    return " ".join(
+        html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"<(td|th|tr|br)\b", r" <\1", panel))).split()
+    )
 
 
 def text(board, position=None):
@@ -23,7 +25,9 @@ def trace(board, area, name, position=None):
 
 def every_panel(board):
     frames = board.film.frames if board.film else []
-    return [panel for panels in (board.panels, *(frame.panels for frame in frames)) for panel in panels.values()]
+    return [
+        panel for panels in (board.panels, *(frame.panels for frame in frames)) for panel in panels.values()
+    ]
 
 
 def assert_fit_to_show(board):

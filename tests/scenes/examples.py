@@ -21,8 +21,14 @@ def tally(rng, kind):
     scene = CoinScene(truth=(0.3, 0.7)) if kind is CoinScene else DiceScene.blank(one_of(rng, 2, 3, 6, 20))
     faces = range(len(scene.labels))
     alphas, totals = (0.001, 0.5, 1.0, 1.0, 2.0, 1000.0, 1e6), (0, 0, 0, 1, 999, 10**9, 10**12)
-    alpha = tuple(one_of(rng, *alphas) for _ in faces) if rng.random() < 0.5 else (one_of(rng, *alphas),) * len(faces)
-    scene = scene.but(alpha=alpha, mass=one_of(rng, 0.001, 0.5, 0.95, 0.999999), highest_density=bool(rng.integers(2)))
+    alpha = (
+        tuple(one_of(rng, *alphas) for _ in faces)
+        if rng.random() < 0.5
+        else (one_of(rng, *alphas),) * len(faces)
+    )
+    scene = scene.but(
+        alpha=alpha, mass=one_of(rng, 0.001, 0.5, 0.95, 0.999999), highest_density=bool(rng.integers(2))
+    )
     if rng.random() < 0.5:
         scene = scene.with_totals(tuple(one_of(rng, *totals) for _ in faces))
     if rng.random() < 0.3:
@@ -68,6 +74,12 @@ def _chain(rng):
     frozen = tuple(part for part in ("pi", "A", "emission") if rng.random() < 0.2)
     scene = scene.with_setup(alpha_A=alpha, alpha_B=alpha, frozen=frozen, max_iter=one_of(rng, 1, 5, 12))
     cell = (one_of(rng, "pi", "A", "emission"), int(rng.integers(12)), int(rng.integers(13)))
-    look = {"revealed": bool(rng.integers(2)), "aligned": bool(rng.integers(2)), "prefix": one_of(rng, 1, 3, 7)}
-    scene = scene.but(cell=cell, step=int(rng.integers(n)) + 1, state=int(rng.integers(12)), restarts=2, **look)
+    look = {
+        "revealed": bool(rng.integers(2)),
+        "aligned": bool(rng.integers(2)),
+        "prefix": one_of(rng, 1, 3, 7),
+    }
+    scene = scene.but(
+        cell=cell, step=int(rng.integers(n)) + 1, state=int(rng.integers(12)), restarts=2, **look
+    )
     return scene.zoomed(*rng.integers(1, n + 1, 2).tolist()) if rng.random() < 0.3 else scene

@@ -82,9 +82,9 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
         wide = sum(map(len, parameters.columns.values())) > 7
         return Board(
             {
-                "timeline timeline timeline": "minmax(0, 1fr)",
-                "likelihood q table": f"minmax(0, {0.62 if K <= 2 else 0.82}fr)",
-                "likelihood q cell": "4.6em",
+                "timeline timeline timeline": "minmax(6em, 1fr)",
+                "likelihood q table": f"minmax({2.7 + 2.1 * min(K, 3):g}em, {0.55 if K <= 2 else 0.7}fr)",
+                "likelihood q cell": "4.3em",
                 "words words words": "minmax(2.8em, auto)",
                 "credit credit credit": "auto",
             },

@@ -71,9 +71,13 @@ def lower_bound(scene: HmmScene, run: Run, report: Report = silent) -> Board:
                 )
             )
             traces.append(style.labels([0.98], [top + 0.07], [digits.fixed(reached)], climb.role, "top left"))
+            climbed, gained = (
+                tint("q", digits.short(peak - start)),
+                tint(climb.role, digits.short(reached - start)),
+            )
             words = (
-                f"The E-step makes the bound touch at θ<sup>old</sup>. The M-step climbs it by {tint('q', digits.short(peak - start))}, "
-                f"and the curve above must rise at least as much: it gains {tint(climb.role, digits.short(reached - start))}."
+                f"The E-step makes the bound touch at θ<sup>old</sup>. The M-step climbs it by {climbed}, "
+                f"and the curve above must rise at least as much: it gains {gained}."
             )
         else:
             words = "The bound already peaks at θ<sup>old</sup>, so the M-step has nowhere to go."
@@ -91,7 +95,9 @@ def lower_bound(scene: HmmScene, run: Run, report: Report = silent) -> Board:
                 maths("Q + H = {} + {} ≤ ln p(X) = {}", tint("q", new_q), entropy, tint("data", new_ll)),
             ),
         )
-        alt = f"The bound touches at {digits.fixed(start)} and peaks at {digits.fixed(peak)}, under {digits.fixed(reached)}."
+        alt = "The bound touches at {} and peaks at {}, under {}.".format(
+            *map(digits.fixed, (start, peak, reached))
+        )
         here = style.dots([t - 1, t], [start, reached], climb.role, size=10, cliponaxis=False)
         panels = {"bound": Chart("Lower bound", alt, traces, figure), "climb": uncovered(overview, t, here)}
         return Frame(t, f"iteration {t}", {**panels, "words": sentence(words), "maths": formulas})

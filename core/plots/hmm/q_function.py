@@ -37,43 +37,33 @@ def _route(run: Run, t: int, listed: Enumeration) -> str:
     first = ", ".join(str(int(k == listed.paths[best, 0])) for k in range(K))
     starts, stays = counts.start[run.order[0]], counts.transitions[run.order[0], run.order[0]]
     name = named(run.names, 0)
+    example = f"<br>for the path {_path(run, listed.paths[best])}: {_sum(listed.terms[best])}"
+    total = "<br>= " + _sum(run.trace.terms_after[t - 1], "q")
+    expectations = (
+        f"{maths('E[z_1]')} for {name} = {digits.fixed(starts, 3)}; "
+        f"{maths('Σ E[z z]')} for staying {name} = {digits.fixed(stays, 3)}"
+    )
     steps = [
         (
             "13.12",
-            f"Q averages over all {paths} paths Z",
+            f"Q is an average over all {paths} paths Z of hidden states",
             maths("Q(θ, θ^[old]) = Σ_Z p(Z | X, θ^[old]) ln p(X, Z | θ)"),
         ),
         (
             "13.10",
-            f"1. Take the log: three sums. For the path {_path(run, listed.paths[best])}, {_sum(listed.terms[best])}",
-            maths("ln p(X, Z | θ) = ln p(z_1 | π) + Σ ln p(z_n | z_[n−1], A) + Σ ln p(x_n | z_n, φ)"),
+            "<b>1.</b> Take the log of the joint: three sums",
+            maths("ln p(z_1 | π) + Σ ln p(z_n | z_[n−1], A) + Σ ln p(x_n | z_n, φ)") + example,
         ),
         (
             "13.7–13.9",
-            f"2. Each sum is linear in the 1-of-K indicators; that path has z<sub>1</sub> = ({first})",
-            maths("= Σ z_[1 k] ln π_k + ΣΣΣ z_[n−1, j] z_[n k] ln A_[j k] + ΣΣ z_[n k] ln p(x_n | φ_k)"),
+            f"<b>2.</b> Each is linear in indicators such as z<sub>1</sub> = ({first})",
+            maths("Σ z_[1 k] ln π_k + ΣΣΣ z_[n−1, j] z_[n k] ln A_[j k] + ΣΣ z_[n k] ln p(x_n | φ_k)"),
         ),
-        (
-            "13.15, 13.16",
-            "3. Take expectations: only E[z] and E[z z] are left",
-            maths(
-                "E[z_1] {} {} = {}, {} Σ E[z z] {} {} = {}",
-                "for",
-                name,
-                digits.fixed(starts, 3),
-                "and",
-                "for staying",
-                name,
-                digits.fixed(stays, 3),
-            ),
-        ),
+        ("13.15, 13.16", "<b>3.</b> Take expectations: only E[z] and E[z z] are left", expectations),
         (
             "13.17",
-            "4. Name them γ and ξ",
-            maths(
-                "Q = Σ γ(z_[1 k]) ln π_k + ΣΣΣ ξ ln A_[j k] + ΣΣ γ(z_[n k]) ln p(x_n | φ_k) = {}",
-                _sum(run.trace.terms_after[t - 1], "q"),
-            ),
+            "<b>4.</b> Name them γ and ξ",
+            maths("Q = Σ γ(z_[1 k]) ln π_k + ΣΣΣ ξ ln A_[j k] + ΣΣ γ(z_[n k]) ln p(x_n | φ_k)") + total,
         ),
     ]
     return '<div class="pc-route">' + "".join(equation(*step) for step in steps) + "</div>"
@@ -94,9 +84,8 @@ def _listing(run: Run, listed: Enumeration) -> str:
         ]
         for p in order
     ]
-    title = heading(
-        f"All {digits.plural(len(rows), 'path')} of the first {digits.plural(listed.paths.shape[1], 'step')}, taken alone"
-    )
+    paths, steps = map(digits.plural, listed.paths.shape, ("path", "step"))
+    title = heading(f"All {paths} of the first {steps}, taken alone")
     return title + table(["Z", maths("p(Z | X, θ^[old])"), maths("ln p(X, Z | θ)"), "product"], rows)
 
 
@@ -160,9 +149,9 @@ def q_function(scene: HmmScene, run: Run, report: Report = silent) -> Board:
             break
     return Board(
         {
-            "route route paths": "minmax(0, 1fr)",
+            "route route paths": "minmax(9.2em, 1fr)",
             "route route check": "auto",
-            "term0 term1 term2": "minmax(7em, 0.62fr)",
+            "term0 term1 term2": "minmax(6em, 0.55fr)",
         },
         "repeat(3, minmax(0, 1fr))",
         film=Film(film_key(scene), frames, 1, 300, "Iteration"),

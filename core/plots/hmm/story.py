@@ -7,7 +7,10 @@ from core.plots.hmm.climb import Climb
 from core.plots.markup import named, strong, tint
 from core.scenes.hmm import Setup
 
-START = "θ is only a guess, and γ, the chance of each state at each step, is still to be computed. Press Step or Play."
+START = (
+    "The parameters θ are a first guess. Each E-step finds γ, the chance of each state at each step; each M-step "
+    "moves θ to raise Q, the log-likelihood of data and states that γ expects. <b>Press Step or Play.</b>"
+)
 
 
 def _pair(role: str, old: float, new: float) -> str:
@@ -32,7 +35,8 @@ def e_step(climb: Climb, t: int) -> str:
         f"add up to ln p(X) = {tint('data', total)}."
     )
     if t > 1 and trace.q_before[t - 1] < trace.q_after[t - 2] - 0.005:
-        words += f" Q fell from {digits.fixed(trace.q_after[t - 2])} because it now averages over a new γ, and H rose by more."
+        earlier = digits.fixed(trace.q_after[t - 2])
+        words += f" Q fell from {earlier} because it now averages over a new γ; H makes up for it."
     return words
 
 
@@ -48,14 +52,15 @@ def _unused(climb: Climb, setup: Setup, t: int) -> str:
     for part, totals in rows.items():
         kept = [named(run.names, k) for k in np.flatnonzero(totals[run.order] == 0)]
         if kept and part not in setup.frozen:
-            words += f" With no expected counts, {', '.join(kept)} keeps its {'row of A' if part == 'A' else 'emissions'}."
+            what = "row of A" if part == "A" else "emissions"
+            words += f" With no expected counts, {', '.join(kept)} keeps its {what}."
     return words
 
 
 def m_step(climb: Climb, setup: Setup, t: int) -> str:
-    trace, q = climb.run.trace, f"Q{climb.plus_prior}"
+    trace, rise = climb.run.trace, _pair("q", climb.before[t - 1], climb.after[t - 1])
     words = (
-        f"{strong('M-step:')} γ holds still and θ moves. {q} goes {_pair('q', climb.before[t - 1], climb.after[t - 1])}, "
+        f"{strong('M-step:')} γ holds still and θ moves. Q{climb.plus_prior} goes {rise}, "
         f"and ln p(X){climb.plus_prior} {_pair(climb.role, *trace.objective[t - 1 : t + 1])}."
     )
     if climb.has_prior:

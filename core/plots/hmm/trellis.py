@@ -80,7 +80,8 @@ class Trellis:
             terms = zip(messages.alpha[n - 1], self.model.A[:, k], strict=True)
             arriving = "(" + " + ".join(f"{shown(alpha)} · {digits.short(a)}" for alpha, a in terms) + ")"
         top = f"{shown(messages.emission[n][k])} · {arriving}"
-        formula = f"{ALPHA}<sub>{n:,}</sub>({self.name}) = {top} / {shown(messages.scale[n])} = {strong(shown(messages.alpha[n][k]))}"
+        result = strong(shown(messages.alpha[n][k]))
+        formula = f"{ALPHA}<sub>{n:,}</sub>({self.name}) = {top} / {shown(messages.scale[n])} = {result}"
         rule = "π" if n == messages.first else f"Σ {ALPHA} · A"
         return equation("13.59", f"Forward: emission · {rule} / c, where c = p(x | the past)", formula)
 
@@ -127,7 +128,8 @@ class Trellis:
             shown(messages.emission[n][k]),
         )
         top = " · ".join([*factors, shown(messages.beta[n][k])])
-        staying = f"Staying {self.name}: {ALPHA} · A · emission · {BETA} / c = {top} / {shown(messages.scale[n])} = {digits.chance(xi[k, k])}"
+        worked = f"{top} / {shown(messages.scale[n])} = {digits.chance(xi[k, k])}"
+        staying = f"Staying {self.name}: {ALPHA} · A · emission · {BETA} / c = {worked}"
         return (
             equation("13.16, 13.65", name, "")
             + table(["from \\ to", *(named(names, j) for j in range(len(names)))], rows)

@@ -14,7 +14,6 @@ from core.plots.markup import (
     heading,
     maths,
     note,
-    pick,
     real,
     sentence,
     strong,
@@ -22,7 +21,7 @@ from core.plots.markup import (
     text,
     tint,
 )
-from core.plots.tally.summary import face_name
+from core.plots.tally.summary import face_buttons, face_name
 from core.scenes.tally import DiceScene
 
 LATEST = 8
@@ -40,9 +39,7 @@ def _rows(scene: DiceScene) -> str:
     for number, row in enumerate(one_hot, start=before + 1):
         rows.append([f"roll {number:,}", *(strong(real(1)) if x else tint("muted", "0") for x in row)])
     rows.append([maths("counts m_k"), *map(real, scene.counts)])
-    names = [
-        pick("face", face, text(label), chosen=face == scene.face) for face, label in enumerate(scene.labels)
-    ]
+    names = face_buttons(scene)
     words = heading("Each roll is a 1-of-K row x (2.25)") + table(["face k", *names], rows, "pc-summed")
     if latest.size:
         last = text(scene.labels[latest[-1]])

@@ -6,10 +6,18 @@ from core import Beta, Dirichlet
 from core.checks import Floats
 from core.plots import curves, digits, style
 from core.plots.board import Board, Chart
-from core.plots.markup import equation, equations, imagined, maths, note, pick, real, table, text, texts, tint
+from core.plots.markup import equation, equations, imagined, maths, note, real, table, text, texts, tint
 from core.plots.tally.run import run
 from core.plots.tally.simplex import Grouped
-from core.plots.tally.summary import Summary, beta_name, estimates, face_name, interval_name, why_undefined
+from core.plots.tally.summary import (
+    Summary,
+    beta_name,
+    estimates,
+    face_buttons,
+    face_name,
+    interval_name,
+    why_undefined,
+)
 from core.scenes.tally import DiceScene
 
 
@@ -92,9 +100,7 @@ def _marginals(
 
 
 def _table(scene: DiceScene, summary: Summary, regions: list[list[curves.Span]]) -> str:
-    names = [
-        pick("face", face, text(label), chosen=face == scene.face) for face, label in enumerate(scene.labels)
-    ]
+    names = face_buttons(scene)
     sums = [f"{real(m)} + {imagined(alpha)}" for m, alpha in zip(scene.counts, scene.alpha, strict=True)]
     rows = [["real + imagined", *sums]]
     rows += [[name, *map(summary.chance, row)] for name, row in estimates(scene.counts, scene.alpha).items()]

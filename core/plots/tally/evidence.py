@@ -77,7 +77,8 @@ def evidence(scene: TallyScene) -> Board:
     if abs(here) < 1e-9:
         words = f"So far the data cannot tell this prior from a fair {scene.THING}."
     elif 0 < (best := int(np.argmax(factors))) < strengths.size - 1:
-        words += f" The Bayes factor peaks at {digits.from_log(factors[best])}, near strength {digits.short(strengths[best], 2)}."
+        top, at = digits.from_log(factors[best]), digits.short(strengths[best], 2)
+        words += f" The Bayes factor peaks at {top}, near strength {at}."
     if is_coin(scene) and scene.n:
         words += f" The two-sided p-value is {digits.open_chance(p_value(scene), exact=p_value(scene) == 1)}."
 

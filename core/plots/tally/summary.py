@@ -9,7 +9,7 @@ from core import Beta
 from core.checks import Floats
 from core.estimates import maximum_likelihood, posterior_mean, posterior_mode
 from core.plots import digits
-from core.plots.markup import equation, fraction, imagined, maths, real, strong, text, tint
+from core.plots.markup import equation, fraction, imagined, maths, pick, real, strong, text, texts, tint
 from core.scenes.tally import TallyScene
 
 
@@ -29,6 +29,13 @@ def is_coin(scene: TallyScene) -> bool:
 def face_name(scene: TallyScene, face: int | None = None) -> str:
     label = scene.labels[scene.face if face is None else face]
     return label if is_coin(scene) else f"face {label}"
+
+
+def face_buttons(scene: TallyScene) -> list[str]:
+    return [
+        pick("face", face, label, chosen=face == scene.face, name=f"Follow face {label}")
+        for face, label in enumerate(texts(scene.labels))
+    ]
 
 
 def mu_title(scene: TallyScene) -> str:

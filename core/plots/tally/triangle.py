@@ -77,9 +77,7 @@ class Triangle:
         return [
             style.area(mask_x, mask_y, "paper", 100),
             style.line(*CORNERS[[0, 1, 2, 0]].T, "muted", width=1.2),
-            style.labels(
-                [-0.03, 1.03, 0.5], [-0.02, -0.02, HEIGHT + 0.03], words, "ink", places, 15
-            ),
+            style.labels([-0.03, 1.03, 0.5], [-0.02, -0.02, HEIGHT + 0.03], words, "ink", places, 15),
         ]
 
     def inside(self, mu: ArrayLike) -> Floats:

@@ -50,6 +50,8 @@ export async function stage({ data, parentElement, setTriggerValue }) {
     pageSize.observe(parentElement.closest("[data-testid=stMainBlockContainer]"));
   }
   theStage.clicker = clicker && ((direction) => trigger("clicked", direction));
+  // Dialogs and popovers stand outside the app's element, and need its theme for our colours.
+  document.body.style.colorScheme = getComputedStyle(parentElement).colorScheme;
   fillWindow();
   theStage.show(board, cue);
   theStage.element.dataset.shown = +(theStage.element.dataset.shown ?? 0) + 1;
@@ -70,7 +72,10 @@ export function pictures({ parentElement }) {
       button.ariaLabel = `${chart.name} as ${button.textContent}`;
       const filename = chart.name.toLowerCase().replace(/[^\p{L}\d]+/gu, "-");
       const size = { width: plot.layout.width, height: plot.layout.height, scale: format === "png" ? 3 : 1 };
-      button.onclick = () => theStage.Plotly.downloadImage(plot, { format, filename, ...size });
+      button.onclick = async () => {
+        const href = await theStage.Plotly.toImage(plot, { format, ...size });
+        Object.assign(document.createElement("a"), { href, download: `${filename}.${format}` }).click();
+      };
     }
   }
 }

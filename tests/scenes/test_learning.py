@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from core.scenes.catalogue import first_scene
+from core.scenes.hmm import HmmScene
+from core.scenes.hmm_presets import hmm_presets
+from core.scenes.inference import Inference
+from core.scenes.learning import Run, learn
+from core.scenes.messages import Messages
+from core.scenes.paths import Enumeration, longest_prefix
+from core.scenes.searching import seeded_start, try_sizes, try_starts
+from tests.scenes.examples import chain
+
+SCENES = [scene for seed in range(40) if (scene := chain(np.random.default_rng(seed)))]
+
+
+def preset(name):
+    return hmm_presets()[name].scene
+
+
+def test_the_first_run_starts_as_a_blur_and_sharpens_onto_the_truth():
+    scene = first_scene(HmmScene)
+    run, truth = Run.of(scene), scene.record.true_states
+    assert run.gamma(0).max(axis=1).mean() < 0.6
+    assert run.gamma(-1)[:, run.order][np.arange(truth.size), truth].mean() > 0.9
+    assert run.trace.stop_reason == "converged"
+    assert 15 < run.trace.n_iterations < 60
+    sizes = try_sizes(scene.record, scene.model, scene.setup.prior)
+    assert (
+        min(sizes, key=lambda size: size.bic).states == max(sizes, key=lambda size: size.held_out).states == 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "reason", "reached"),
+    [
+        ("Symmetric start", "identical_states", -40.735),
+        ("Plateau", "converged", -35.333),
+        ("Worse optimum", "converged", -38.012),
+        ("Earthquakes", "converged", -341.879),
+    ],
+)
+def test_presets_end_where_they_promise(name, reason, reached):
+    trace = Run.of(preset(name)).trace
+    assert (trace.stop_reason, trace.log_likelihood[-1]) == (reason, pytest.approx(reached, abs=1e-3))
+
+
+def test_the_other_disappointments():
+    assert Run.of(preset("Collapsing variance")).trace.stop_reason == "variance_floor"
+    assert Run.of(preset("A zero never recovers")).model(-1).emission.B[1, 0] == 0
+    swapped = preset("Swapped labels")
+    assert Run.of(swapped).model(-1).emission.B[0, 0] < 0.01
+    assert Run.of(swapped.but(aligned=True)).model(-1).emission.B[0, 0] > 0.6
+
+
+def test_restarts_find_both_ice_cream_optima_and_can_be_replayed():
+    scene = preset("Ice cream")
+    found = try_starts(scene.record, scene.setup, 16)
+    assert [found.curves[group[0]][-1] for group in found.groups] == pytest.approx(
+        [-35.333, -38.012], abs=1e-3
+    )
+    worse = found.groups[1][0]
+    replay = scene.setup.but(start=seeded_start(scene.record, scene.setup, worse + 1))
+    assert_allclose(learn(scene.record, replay).objective, found.curves[worse])
+
+
+def test_a_stopped_fit_keeps_what_it_has():
+    scene = first_scene(HmmScene)
+    trace = learn(scene.record, scene.setup, lambda fraction, words: "iteration 3 " in words)
+    assert (trace.n_iterations, trace.stop_reason) == (3, "stopped")
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_listing_every_path_gives_the_same_q_as_gamma_and_xi(scene):
+    run = Run.of(scene)
+    x = scene.record.values.array[: longest_prefix(scene.record, len(run.names))]
+    listed = Enumeration.of(run.model(0), run.model(1), x)
+    assert listed.weights.sum() == pytest.approx(1)
+    assert listed.products.sum() == pytest.approx(listed.from_counts.sum(), rel=1e-6)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_trellis_arithmetic_gives_its_own_results(scene):
+    inference, model = Inference(scene.model, scene.record), scene.model.hmm
+    m = Messages.around(inference, scene.step)
+    with np.errstate(divide="ignore"):
+        log_a, log_pi = np.log(model.A), np.log(model.pi)
+    for n in m.steps:
+        arriving = log_pi if n == m.first else np.logaddexp.reduce(m.alpha[n - 1][:, None] + log_a, axis=0)
+        assert_allclose(
+            np.exp(m.emission[n] + arriving - m.scale[n]), inference.posterior.filtered[n - 1], atol=1e-3
+        )
+        assert_allclose(np.exp(m.alpha[n] + m.beta[n]), inference.posterior.gamma[n - 1], atol=1e-3)
+        if n < m.last:
+            leaving = np.logaddexp.reduce(log_a + m.emission[n + 1] + m.beta[n + 1], axis=1)
+            assert_allclose(leaving - m.scale[n + 1], m.beta[n], rtol=1e-9, atol=1e-3)
