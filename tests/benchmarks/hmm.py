@@ -153,7 +153,7 @@ def run(quick):
         ),
     )
     if find_spec("dynamax") is None:
-        print("\ndynamax is not installed, so its table is skipped (pip install dynamax).")
+        print("\ndynamax is not installed, so its table is skipped (pip install '.[dynamax]').")
     else:
         rows = ((f"{N:,}", *(dynamax_ratio(K, N, ITERATIONS) for K in states)) for N in lengths[:2])
         print_table("Categorical fit, beside dynamax (jitted, float64)", by_states, rows)
