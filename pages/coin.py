@@ -57,9 +57,7 @@ def truth(ui: Controls[CoinScene]) -> None:
         ui.slider("True μ", known[0], HUNDREDTHS, CoinScene.with_true_mu)
     else:
         st.markdown("**True μ** is " + ("hidden" if ui.scene.truth else "unknown"))
-    with layout.row():
-        layout.reveal(ui, known=ui.scene.truth is not None, size="small")
-        tally.mystery(ui)
+    tally.mystery(ui)
 
 
 def likelihood_controls(ui: Controls[CoinScene]) -> None:

@@ -44,11 +44,10 @@ def truth(ui: Controls[DiceScene]) -> None:
         layout.weights(ui, st.text_input, "True die", typed.spell_row(known), retyped_truth)
     else:
         st.markdown("**The true die** is " + ("hidden" if scene.truth else "unknown"))
-    with layout.row(gap="xxsmall"):
+    with layout.row():
         ui.button("Fair", DiceScene.fair, size="small")
         ui.button("Loaded", DiceScene.loaded, size="small")
         tally.mystery(ui)
-        layout.reveal(ui, known=scene.truth is not None, size="small")
 
 
 def retyped_truth(scene: DiceScene, text: str, normalise: bool) -> DiceScene:

@@ -57,11 +57,10 @@ def upload(label: str, change: Callable[[Lesson, str], Lesson], *, several: bool
 
 
 def text_box(label: str, key: str, value: str, change: Callable[[Lesson, str], Lesson], most: int) -> None:
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-    st.text_input(
-        label, key=key, max_chars=most, on_change=lambda: edit(lambda old: change(old, st.session_state[key]))
-    )
+    def receive(words: str) -> None:
+        edit(lambda lesson: change(lesson, words))
+
+    controls.bound(st.text_input, label, value, receive, key=key, max_chars=most)
 
 
 def step_editor(at: int, step: Step) -> None:

@@ -13,10 +13,11 @@ def coin(scene: CoinScene) -> str:
     heads, tails = scene.counts
     interval = "hdi" if scene.highest_density else "interval"
     return f"""from core import Beta
+from core.estimates import posterior_mode
 
 prior = Beta{scene.alpha}
 posterior = prior.update({heads}, {tails})
-print("mean", posterior.mean, "mode", posterior.mode)
+print("mean", posterior.mean, "MAP", posterior_mode([{heads}, {tails}], [prior.a, prior.b])[0])
 print("interval", posterior.{interval}({scene.mass}))
 print("log evidence", prior.log_evidence({heads}, {tails}))
 """

@@ -9,7 +9,7 @@ from core.plots.hmm.parameters import tables
 from core.plots.tally.summary import estimates
 from core.scenes.hmm import HmmScene
 from core.scenes.learning import Run
-from core.scenes.model import COLUMNS
+from core.scenes.model import COLUMNS, Part
 from core.scenes.record import Record
 from core.scenes.tally import TallyScene
 
@@ -84,12 +84,13 @@ def em_trace(scene: HmmScene, run: Run) -> bytes:
     columns |= {name: np.r_[np.nan, values] for name, values in steps.items()}
     along = [tables(run.model(t)) for t in range(trace.n_iterations + 1)]
     emitted = COLUMNS.get(scene.model.family) or scene.record.labels
-    for part, heads in (
-        ("pi", [""]),
-        ("A", [f" to {name}" for name in names] + [" stops"]),
-        ("emission", [f": {e}" for e in emitted]),
-    ):
+    targets: dict[Part, list[str]] = {
+        "pi": [""],
+        "A": [*(f" to {name}" for name in names), " stops"],
+        "emission": [f": {column}" for column in emitted],
+    }
+    for part, heads in targets.items():
         values = np.array([step[part] for step in along])
         for j, k in np.ndindex(values.shape[1:]):
-            columns[f"{part} {names[j]}{heads[k]}"] = values[:, j, k]  # type: ignore[index]
+            columns[f"{part} {names[j]}{heads[k]}"] = values[:, j, k]
     return csv_bytes(columns)

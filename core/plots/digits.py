@@ -44,12 +44,6 @@ def fixed(value: float, decimals: int = 2) -> str:
     return _signed(f"{value:,.{decimals}f}")
 
 
-def signed(value: float, decimals: int = 2) -> str:
-    """A change, with its sign, and with figures of its own when it is small."""
-    size = fixed(abs(value), decimals) if abs(value) >= 10**-decimals else short(abs(value), 2)
-    return ("−" if value < 0 else "+") + size
-
-
 def chance(value: float | None, decimals: int = 3) -> str:
     """A probability. One that is only near 0 or 1 is never shown as 0 or 1."""
     if value is None or math.isnan(value):

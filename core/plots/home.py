@@ -24,7 +24,7 @@ def home() -> Board:
         style.labels(
             [0.33],
             [prior.pdf(0.33) + 0.1],
-            [f"prior: {digits.count(whole.strength)} imagined flips"],
+            [f"prior: {digits.count(whole.strength)}<br>imagined flips"],
             "prior",
             "top left",
             16,

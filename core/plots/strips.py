@@ -34,7 +34,7 @@ class Bins:
 
     @property
     def centres(self) -> Floats:
-        return self.first + self.starts + (self.width - 1) / 2
+        return self.starts.astype(float) + self.first + (self.width - 1) / 2
 
     @property
     def span(self) -> tuple[float, float]:
@@ -47,7 +47,7 @@ class Bins:
     def cut(self, values: NDArray[Any]) -> NDArray[Any]:
         return values[self.first - 1 : self.last]
 
-    def mean(self, values: Floats) -> Floats:
+    def mean(self, values: NDArray[Any]) -> Floats:
         """(N, K) values for each step to (K, bins) means."""
         return np.add.reduceat(self.cut(values), self.starts).T / self.lengths
 

@@ -78,7 +78,7 @@ def chance_axis(title: str, span: Sequence[float], **more: Any) -> Spec:
     """For a probability, whose range may be as narrow as 10⁻¹² and lie right against 0 or 1."""
     if span[1] - span[0] > 0.01:
         return axis(title, span, **more)
-    ticks = round_ticks(*span, most=4)
+    ticks = round_ticks(span[0], span[1], most=4)
     decimals = -int(np.floor(np.log10(ticks[1] - ticks[0]) + 0.01))
     words = [digits.short(tick, 6) if span[1] < 1e-4 else digits.fixed(tick, decimals) for tick in ticks]
     return axis(title, span, tickvals=ticks, ticktext=words, **more)
@@ -101,18 +101,18 @@ def log_axis(title: str, span: Sequence[float], **more: Any) -> Spec:
         digits.short(10.0**power) if power < 5 else digits.from_log(power * np.log(10), 0) for power in powers
     ]
     ticks = {"tickvals": (10.0**powers).tolist(), "ticktext": words} if powers.size >= 2 else {}
-    return axis(title, decades.tolist(), **({"type": "log"} | ticks | more))
+    return axis(title, decades.tolist(), type="log", **more) | ticks
 
 
 def named_axis(title: str, labels: Sequence[str], **more: Any) -> Spec:
     """Positions 0, 1, 2, … shown by name."""
     ticks = {"tickvals": list(range(len(labels))), "ticktext": list(labels)}
-    return axis(title, (-0.6, len(labels) - 0.4), **ticks, **more)
+    return axis(title, (-0.6, len(labels) - 0.4), **more) | ticks
 
 
 def whole_axis(title: str, span: Sequence[float], **more: Any) -> Spec:
     """For counts, which have no ticks between them."""
-    return axis(title, span, **({"dtick": 1} if span[1] - span[0] < 9 else {}), **more)
+    return axis(title, span, **more) | ({"dtick": 1} if span[1] - span[0] < 9 else {})
 
 
 def hidden_axis(span: Sequence[float], **more: Any) -> Spec:

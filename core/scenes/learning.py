@@ -33,6 +33,14 @@ def learn(record: Record, setup: Setup, report: Report = silent) -> Trace:
     return fit(setup.start.hmm, record.sequences, setup.prior, cap, frozen=setup.frozen, progress=progress)
 
 
+def _reference_states(scene: HmmScene) -> Ints | None:
+    """The true states, or else the HMM page's best guess at them if its model allows the data."""
+    record, model = scene.record, scene.model.hmm
+    if record.true_states is not None or model.log_likelihood(record.sequences) == -np.inf:
+        return record.true_states
+    return model.posterior(record.sequences).gamma.argmax(axis=1)
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """Shown state k is the trace's state `order[k]`."""
@@ -45,14 +53,18 @@ class Run:
     @classmethod
     def of(cls, scene: HmmScene, trace: Trace | None = None) -> "Run":
         record, trace = scene.record, trace or learn(scene.record, scene.setup)
-        last, reference = trace.models[-1], record.truth or scene.model
+        last = trace.models[-1]
         order, names = np.arange(last.n_states), scene.names if record.states is None else record.state_names
         if not scene.aligned:
             names = scene.names if scene.setup.origin in ("model", "hand", "truth") else ()
-        elif record.true_states is not None:
-            order = align_to_states(last.posterior(record.sequences).gamma, record.true_states)
+        elif (states := _reference_states(scene)) is not None:
+            # The start counts too, or it would be chance that names two states that end up alike.
+            gamma = (
+                2 * last.posterior(record.sequences).gamma + trace.models[0].posterior(record.sequences).gamma
+            )
+            order = align_to_states(gamma, states)
         else:
-            order = align(last, reference.hmm)
+            order = align(last, scene.model.hmm)
         # With fewer states than the reference, no name is sure to fit.
         names = names if len(names) <= last.n_states else ()
         spare = [name for name in numbered(2 * last.n_states, "state ")[len(names) :] if name not in names]

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from core.checks import Floats
 from core.scenes.inference import Inference
 
-WINDOW = 8
+WINDOW = 6
 
 
 @dataclass(frozen=True)

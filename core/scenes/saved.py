@@ -8,6 +8,7 @@ from json import detect_encoding
 from typing import Any, Literal, TypeVar
 
 import msgspec
+import numpy as np
 
 from core import InputError
 from core.scenes.base import Scene
@@ -57,7 +58,7 @@ def _read_series(kind: type, value: Any) -> Series:
     numbers = msgspec.convert(value, list[float | None])
     if not numbers:
         raise InputError("The sequence is empty.")
-    return Series(numbers)
+    return Series(np.array(numbers, dtype=float))
 
 
 encode: Callable[[Any], bytes] = msgspec.json.Encoder(enc_hook=lambda series: series.as_list()).encode

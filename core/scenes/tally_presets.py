@@ -51,15 +51,15 @@ COIN_PRESETS = by_name(
             by_strength=True,
             between=(0.485, 1.0),
         ),
-        f"437 girls in 980 births, against 0.485 of all births. {_GELMAN}.",
+        f"Placenta previa births; 0.485 of all births are girls. {_GELMAN}.",
     ),
     Preset(
         _BIRTHS.but(preset="Paris births", totals=published.PARIS_BIRTHS),
-        f"Laplace’s counts, in {_GELMAN}. Published: P(μ ≥ ½) = 1.15 × 10⁻⁴².",
+        f"Laplace’s Paris births, in {_GELMAN}. Published: P(μ ≥ ½) = 1.15 × 10⁻⁴².",
     ),
     Preset(
         CoinScene(preset="Belgian euro", totals=published.BELGIAN_EURO, alpha=(1.0, 1.0), view="Evidence"),
-        "MacKay, Information Theory, Inference, and Learning Algorithms, exercise 3.15.",
+        "A spun Belgian euro. MacKay, Information Theory, Inference, and Learning Algorithms, exercise 3.15.",
     ),
 )
 

@@ -47,6 +47,38 @@ def action(label: str, do: Callable[[], object], *, key: str | None = None, **lo
         st.rerun()
 
 
+def _key(name: str) -> str:
+    return f"{name} #{session().turns.get(name, 0)}"
+
+
+def entered(name: str) -> Any:
+    return st.session_state[_key(name)]
+
+
+def bound(
+    kind: Callable[..., Any], label: str, value: V, receive: Callable[[V], object], **look: Any
+) -> None:
+    """Any Streamlit input, kept equal to `value`. Refused input stays in its box, to be mended.
+
+    When the value changes by other means the widget is replaced, not updated: a second quick click
+    would still carry the old contents, and Streamlit would take them for something newly typed.
+    """
+    name = look.pop("key", label)
+    if st.session_state.get(_key(name), value) != value and not session().refusal(name):
+        session().turns[name] = session().turns.get(name, 0) + 1
+    if kind == st.selectbox:
+        look["index"] = look["options"].index(value) if value in look["options"] else None
+    else:
+        look["default" if "options" in look else "value"] = value
+    kind(
+        label,
+        key=_key(name),
+        on_change=lambda: session().attempt(name, lambda: receive(entered(name))),
+        **look,
+    )
+    complain(name)
+
+
 @dataclass(frozen=True)
 class Controls(Generic[S]):
     desk: Desk[S]
@@ -71,16 +103,7 @@ class Controls(Generic[S]):
     def widget(
         self, kind: Callable[..., Any], label: str, value: V, change: Callable[[S, V], S], **look: Any
     ) -> None:
-        """Any Streamlit input, kept equal to the scene. Refused input stays in its box, to be mended."""
-        key = look.pop("key", label)
-        if not session().refusal(key) and st.session_state.get(key) != value:
-            st.session_state[key] = value
-
-        def apply() -> None:
-            session().attempt(key, self.change(lambda scene: change(scene, st.session_state[key])))
-
-        kind(label, key=key, on_change=apply, **look)
-        complain(key)
+        bound(kind, label, value, lambda new: self.desk.show(change(self.scene, new)), **look)
 
     def number(self, label: str, value: float, change: Callable[[S, float], S], **look: Any) -> None:
         self.widget(
@@ -98,13 +121,18 @@ class Controls(Generic[S]):
     ) -> None:
         values = {name: option for option, name in names.items()}
         self.widget(
-            st.selectbox, label, names[value], lambda s, name: change(s, values[name]), options=values, **look
+            st.selectbox,
+            label,
+            names[value],
+            lambda s, name: change(s, values[name]),
+            options=list(values),
+            **look,
         )
 
     def tabs(
         self, label: str, options: Sequence[V], value: V, change: Callable[[S, V], S], **look: Any
     ) -> None:
-        look = {"required": True, "label_visibility": "collapsed", "size": "small"} | look
+        look = {"required": True, "label_visibility": "collapsed", "size": "small", "wrap": True} | look
         self.widget(st.segmented_control, label, value, change, options=options, **look)
 
     def slider(

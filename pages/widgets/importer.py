@@ -81,11 +81,12 @@ class Reading:
 def _select(
     label: str, options: tuple[str, ...], usual: str | None, decided: dict[str, str], name: str
 ) -> None:
-    key, chosen = f"import {label}", decided.get(name, usual)
-    st.session_state[key] = chosen if chosen in options else None
-    st.selectbox(
-        plain(label), options, key=key, on_change=lambda: decided.update({name: st.session_state[key]})
-    )
+    chosen = decided.get(name, usual)
+
+    def decide(option: Any) -> None:
+        decided[name] = option
+
+    controls.bound(st.selectbox, plain(label), chosen if chosen in options else None, decide, options=options)
 
 
 def _outcome(seen: Observations, old: Scene, new: Scene) -> str:
@@ -122,7 +123,8 @@ def _understood(source: Callable[..., Observations], origin: object, scene: Any,
     """The scene that these data would make, with the preview; or None, with the reason."""
     reading: Reading = st.session_state.get("reading") or Reading(origin)
     reading = st.session_state["reading"] = reading if reading.origin == origin else Reading(origin)
-    offers, new = st.container(), None
+    offers = st.container()
+    new: Scene | None = None
     try:
         seen = reading.read(source, scene)
         if isinstance(scene, HmmScene):

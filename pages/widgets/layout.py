@@ -73,7 +73,7 @@ def presets(
 def credit(ui: Controls[S], choices: Mapping[str, Preset[S]]) -> None:
     preset = choices.get(ui.scene.preset)
     if preset and preset.credit:
-        st.caption(controls.plain(f"{ui.scene.preset}. {preset.credit}"))
+        st.caption(controls.plain(preset.credit))
 
 
 def why(view: str) -> None:
@@ -87,7 +87,7 @@ def why(view: str) -> None:
     )
 
 
-def reveal(ui: Controls[Any], *, known: bool, **look: Any) -> None:
+def reveal(ui: Controls[Any], *, known: bool) -> None:
     label = "Hide" if ui.scene.revealed and known else "Reveal"
     ui.button(
         label,
@@ -95,7 +95,6 @@ def reveal(ui: Controls[Any], *, known: bool, **look: Any) -> None:
         key="Reveal",
         shortcut="V",
         disabled=not known,
-        **look,
     )
 
 
@@ -115,7 +114,7 @@ def weights(
     key = look.setdefault("key", label)
     ui.widget(box, label, text, lambda scene, typed: read(scene, typed, False), **look)
     if isinstance(session().refusal(key), NotNormalised):
-        rescale = ui.change(lambda scene: read(scene, st.session_state[key], True))
+        rescale = ui.change(lambda scene: read(scene, controls.entered(key), True))
         st.button(
             "Normalise",
             key=f"normalise {key}",

@@ -90,6 +90,8 @@ class Session:
     desks: dict[type[Scene], Desk[Any]] = field(default_factory=dict)
     # The control that was last given bad input, and why it was refused.
     complaint: tuple[str, InputError] | None = None
+    # How often each control has been replaced.
+    turns: dict[str, int] = field(default_factory=dict)
     presenting: bool = False
     flipping: bool = False
     dragging: bool = False

@@ -37,6 +37,7 @@ def other_buttons(
     controls.action(label, toggle, key="Auto", shortcut=None if board.film else "P")
     ui.undo()
     ui.button("Reset", lambda s: s.cleared(), disabled=not ui.scene.n)
+    layout.reveal(ui, known=ui.scene.truth is not None)
     st.space("stretch")
     layout.presets(ui, choices)
     importer.button()

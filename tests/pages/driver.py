@@ -52,7 +52,7 @@ class Visit:
         return self
 
     def set(self, key, value):
-        self.app.get_by_key(key).set_value(value)
+        self.app.get_by_key(f"{key} #{self.session.turns.get(key, 0)}").set_value(value)
         return self.run()
 
     def open(self, popover):

@@ -27,6 +27,16 @@ def test_undo_takes_back_work_and_leaves_the_view_alone():
     assert (visit.scene.n, visit.scene.view, visit.scene.revealed) == (11, "History", False)
 
 
+def test_a_second_quick_click_does_not_bring_back_what_a_box_held_before():
+    visit = Visit("dice")
+    roll = next(button for button in visit.app.button if button.label == "Roll").click()
+    sent_before_the_answer = visit.app._tree.get_widget_states()
+    roll.set_value(False)
+    visit.click("Fair")
+    visit.app._run(sent_before_the_answer)
+    assert (visit.scene.n, visit.scene.truth) == (21, pytest.approx([1 / 6] * 6))
+
+
 def test_a_row_that_does_not_sum_to_one_is_refused_then_normalised():
     visit = Visit("hmm")
     before = visit.scene

@@ -77,7 +77,7 @@ def test_the_lagrange_multiplier_is_minus_n():
 def test_the_triangle_holds_the_belief_and_shows_it(alpha):
     belief = Dirichlet(alpha)
     triangle = Triangle.around(belief)
-    assert np.isfinite(triangle.inside(belief.sample(2000, np.random.default_rng(0)))).mean() > 0.99
+    assert np.isfinite(triangle.place(belief.sample(2000, np.random.default_rng(0)))).mean() > 0.99
     assert (triangle.shading(belief, "posterior")["z"] > 60).mean() > 0.005
 
 

@@ -54,6 +54,12 @@ def test_the_other_disappointments():
     assert Run.of(swapped.but(aligned=True)).model(-1).emission.B[0, 0] > 0.6
 
 
+def test_a_run_from_the_truth_keeps_its_labels_even_if_the_states_merge():
+    scene = preset("Casino").started("truth").with_setup(alpha_A=6.0, alpha_B=6.0)
+    pasted = scene.but(record=scene.record.but(truth=None, states=None, state_names=()))
+    assert Run.of(scene).order.tolist() == Run.of(pasted).order.tolist() == [0, 1]
+
+
 def test_restarts_find_both_ice_cream_optima_and_can_be_replayed():
     scene = preset("Ice cream")
     found = try_starts(scene.record, scene.setup, 16)

@@ -75,15 +75,13 @@ class Climb:
             self.axis(), y, f"{name} never falls", legend=True, margin={"l": tick_room(y), "b": 40}
         )
         if self.has_prior:
-            traces.insert(
-                0, style.line(t, trace.log_likelihood, "data", "ln p(X), right", dash="dot", yaxis="y2")
-            )
-            figure["yaxis2"] = style.axis(
-                "", style.padded(trace.log_likelihood), overlaying="y", side="right", nticks=5, showline=False
-            )
-            figure["yaxis2"]["tickfont"]["color"] = style.colour("data")
-            figure["margin"]["r"] = tick_room(figure["yaxis2"])
-            traces[1]["showlegend"] = traces[2]["showlegend"] = False
+            # Plotly draws a second axis over the first, so the objective, which the veil covers, is second.
+            alone = style.axis("", style.padded(trace.log_likelihood), side="right", nticks=5, showline=False)
+            alone["tickfont"]["color"] = style.colour("data")
+            figure |= {"yaxis": alone, "yaxis2": y | {"overlaying": "y", "tickmode": "auto"}}
+            figure["margin"]["r"] = tick_room(alone)
+            traces = [mark | {"yaxis": "y2", "showlegend": False} for mark in traces]
+            traces.append(style.line(t, trace.log_likelihood, "data", "ln p(X), right", dash="dot"))
         alt = f"{name} goes from {digits.fixed(trace.objective[0])} to {digits.fixed(trace.objective[-1])}."
         return Chart("Log-likelihood", alt, traces, figure)
 
@@ -114,6 +112,11 @@ def tick_room(axis: Spec) -> float:
 
 def uncovered(chart: Chart, up_to: float, *marks: Spec) -> Chart:
     """The chart with what lies beyond `up_to` veiled, and these marks on top."""
-    end, (low, high) = chart.layout["xaxis"]["range"][1], chart.layout["yaxis"]["range"]
-    veil = style.area([up_to, end, end, up_to], [low, low, high, high], "paper", 82)
-    return replace(chart, traces=[*chart.traces, veil, *marks])
+    second = "yaxis2" in chart.layout
+    end, (low, high) = (
+        chart.layout["xaxis"]["range"][1],
+        chart.layout["yaxis2" if second else "yaxis"]["range"],
+    )
+    veil = style.area([up_to, end, end, up_to], [low, low, high, high], "paper", 78)
+    over = [mark | {"yaxis": "y2"} for mark in (veil, *marks)] if second else [veil, *marks]
+    return replace(chart, traces=[*chart.traces, *over])

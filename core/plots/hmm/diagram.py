@@ -42,7 +42,9 @@ class Diagram:
         """One trace for each thickness, rather than for each of up to 144 arrows."""
         A, traces = self.model.A, []
         arcs = {(j, k): self._arc(j, k) for j, k in np.argwhere(A > 0).tolist()}
-        for level, width in enumerate(WIDTHS):
+        for level, width in enumerate(
+            np.multiply(WIDTHS, 1 if len(self.names) <= MOST_LABELLED else 0.45).tolist()
+        ):
             chosen = [
                 arc
                 for cell, arc in arcs.items()
@@ -55,13 +57,15 @@ class Diagram:
                 tips, before = np.array([(arc[-1], arc[-3 if len(arc) > 2 else 0]) for arc in chosen]).T
                 percent = 100 if level or len(self.names) <= MOST_LABELLED else 35
                 heads = style.dots(
-                    tips.real, tips.imag, "muted", symbol="triangle-up", size=8 + 1.6 * width, percent=percent
+                    tips.real, tips.imag, "muted", symbol="triangle-up", size=6 + 2 * width, percent=percent
                 )
                 heads["marker"]["angle"] = (90 - np.degrees(np.angle(tips - before))).round().tolist()
                 traces += [
                     style.line(strokes.real, strokes.imag, "muted", width=width, percent=percent),
                     heads,
                 ]
+        # With four states the crossing arrows leave room only for the loops' numbers.
+        arcs = {(j, k): arc for (j, k), arc in arcs.items() if j == k or len(self.names) < MOST_LABELLED}
         if arcs and len(self.names) <= MOST_LABELLED:
             at = np.array([self._label_place(j, k, arc) for (j, k), arc in arcs.items()])
             traces.append(
@@ -73,8 +77,7 @@ class Diagram:
         if j == k:
             return arc[len(arc) // 2] + 0.27 * np.sign((arc[len(arc) // 2] - self.centres[j]).real)
         direction = (self.centres[k] - self.centres[j]) / abs(self.centres[k] - self.centres[j])
-        crossing = len(self.names) == 4 and (j - k) % 2 == 0
-        return arc[len(arc) // (4 if crossing else 2)] + 0.16j * direction
+        return arc[len(arc) // 2] + 0.16j * direction
 
     def disc(self, k: int, scale: float = 1.0) -> tuple[Floats, Floats]:
         rim = (self.centres[k] + scale * self.radius * np.exp(2j * np.pi * np.linspace(0, 1, 41))).astype(

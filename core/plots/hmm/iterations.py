@@ -55,9 +55,9 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
         return style.dots([t], [value], role, symbol=symbol, size=12, cliponaxis=False)
 
     def both_steps(t: int, last_shown: int) -> list[Frame]:
-        shared = {"timeline": gamma_chart(t - 1), "cell": parameters.arithmetic(t)}
+        shared: dict[str, Panel] = {"timeline": gamma_chart(t - 1), "cell": parameters.arithmetic(t)}
         skipped = f"(On from iteration {last_shown}, skipping ahead.) " * (t > last_shown + 1)
-        e_step = {
+        e_step: dict[str, Panel] = {
             "likelihood": uncovered(likelihood, t - 1, mark(t - 1, trace.objective[t - 1], climb.role)),
             "q": uncovered(q, t - 0.5, mark(t, before[t - 1], "q", "circle-open")),
             "table": parameters.table(t - 1),
@@ -65,7 +65,7 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
         }
         rise = style.line([t, t], [before[t - 1], after[t - 1]], "q", width=3)
         reached = [mark(t, trace.objective[t], climb.role), mark(t, bound[t - 1], "q", "line-ew")]
-        m_step = {
+        m_step: dict[str, Panel] = {
             "likelihood": uncovered(likelihood, t, *reached),
             "q": uncovered(q, t + 0.5, rise, mark(t, after[t - 1], "q")),
             "table": parameters.table(t),

@@ -67,7 +67,7 @@ def lower_bound(scene: HmmScene, run: Run, report: Report = silent) -> Board:
             top = min(curve[NEW], SPAN[1] - 0.3)
             traces.append(
                 style.labels(
-                    [1], [bound[NEW] - 0.12], [f"peaks at {digits.fixed(peak)}"], "q", "bottom center"
+                    [1], [bound[NEW] - 0.2], [f"peaks at {digits.fixed(peak)}"], "q", "bottom center"
                 )
             )
             traces.append(style.labels([0.98], [top + 0.07], [digits.fixed(reached)], climb.role, "top left"))

@@ -15,7 +15,6 @@ from core.plots.markup import (
     imagined,
     maths,
     named,
-    note,
     of_state,
     pick,
     strong,
@@ -143,9 +142,8 @@ class Parameters:
             and k == 1
             and self._is_floored(t, new)
         )
-        return equation(
-            number, rule, f"{left} = {fraction(top, bottom)} {'→' if floored else '='} {result}"
-        ) + note("That is below the floor, so the floor is used." * floored)
+        formula = f"{left} = {fraction(top, bottom)} {'→' if floored else '='} {result}"
+        return equation(number, "Too small a variance, so the floor is used" if floored else rule, formula)
 
     def _counted(self, t: int) -> tuple[str, str, str, str, float]:
         (part, j, k), order = self.cell, self.run.order

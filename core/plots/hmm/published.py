@@ -29,10 +29,10 @@ def _of_run(name: str, run: Run) -> list[Comparison]:
     if name == "Ice cream":
         return [("p(1 cone | cold) after one iteration", "0.6765", digits.fixed(first["B"][0, 0], 4))]
     if name == "Earthquakes":
-        rates = ", ".join(digits.fixed(rate, 2) for rate in last["rate"])
+        rates = ", ".join(digits.fixed(rate, 1) for rate in last["rate"])
         return [
             ("final ln p(X)", "−341.879", digits.fixed(run.trace.log_likelihood[-1], 3)),
-            ("rates", "15.42, 26.02", rates),
+            ("rates", "15.4, 26.0", rates),
         ]
     if name == "Nile":
         path, _ = run.trace.models[-1].viterbi(run.record.sequences)
@@ -53,5 +53,7 @@ def credit(scene: HmmScene, computed: Inference | Run | None) -> str:
             found = _of_inference(scene.preset, computed)
         elif isinstance(computed, Run) and scene.setup == preset.scene.setup:
             found = _of_run(scene.preset, computed)
-    figures = "".join(f"<b>{what}: published {theirs}, computed {ours}.</b> " for what, theirs, ours in found)
+    figures = "".join(
+        f"<b>{what}: published {theirs}, computed {ours}</b> · " for what, theirs, ours in found
+    )
     return note(f"{figures}{text(preset.credit)}")

@@ -23,7 +23,7 @@ def _curves(found: Restarts, name: str, role: str) -> Chart:
         for run in group:
             curve = found.curves[run]
             t = np.unique(np.geomspace(1, len(curve) - 1, POINTS).round().astype(int))
-            look = (
+            look: style.Spec = (
                 {"width": 1.8, "percent": 70} if rank == 0 else {"width": 1.3, "percent": 60, "dash": "dot"}
             )
             hover = f"start {run + 1}: %{{y:.3f}}"
@@ -31,9 +31,9 @@ def _curves(found: Restarts, name: str, role: str) -> Chart:
                 style.line(
                     t, curve[t], "muted" if rank else role, hover=hover, customdata=[run] * t.size, **look
                 )
-            )  # type: ignore[arg-type]
-    last = [(len(curve) - 1, curve[-1]) for curve in found.curves]
-    traces.append(style.dots(*np.transpose(last), "ink", size=5))
+            )
+    lengths, finals = [len(curve) - 1 for curve in found.curves], [curve[-1] for curve in found.curves]
+    traces.append(style.dots(lengths, finals, "ink", size=5))
     y = style.axis("", span, grid=True)
     x = style.log_axis("iteration (log scale)", (1, 1.1 * max(longest, 2)))
     figure = style.layout(
@@ -111,6 +111,10 @@ def restarts_view(scene: HmmScene, found: Restarts, sizes: list[Size]) -> Board:
     return Board(
         {"curves optima": "minmax(0, 3fr)", "bic held": "minmax(0, 2fr)", "words words": "auto"},
         "minmax(0, 1.15fr) minmax(0, 1fr)",
-        {"curves": _curves(found, name, role), "optima": _optima(found, name, role), "words": sentence(words)}
-        | panels,
+        {
+            **panels,
+            "curves": _curves(found, name, role),
+            "optima": _optima(found, name, role),
+            "words": sentence(words),
+        },
     )

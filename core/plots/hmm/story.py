@@ -15,14 +15,12 @@ START = (
 
 def _pair(role: str, old: float, new: float) -> str:
     """A change, with enough digits to see it."""
+    reached = tint(role, digits.fixed(new))
+    if abs(new - old) <= 1e-13 * (1 + abs(new)):
+        return f"nowhere from {reached}"
     if abs(new - old) < 0.02:
-        gain = 0 if abs(new - old) < 1e-13 * abs(new) + 1e-13 else new - old
-        return (
-            f"by {digits.signed(gain)} to {tint(role, digits.fixed(new))}"
-            if gain
-            else f"not at all from {tint(role, digits.fixed(new))}"
-        )
-    return f"from {tint(role, digits.fixed(old))} to {tint(role, digits.fixed(new))}"
+        return f"{'up' if new > old else 'down'} by {digits.short(abs(new - old), 2)} to {reached}"
+    return f"from {tint(role, digits.fixed(old))} to {reached}"
 
 
 def e_step(climb: Climb, t: int) -> str:
@@ -50,7 +48,7 @@ def _unused(climb: Climb, setup: Setup, t: int) -> str:
     }
     words = ""
     for part, totals in rows.items():
-        kept = [named(run.names, k) for k in np.flatnonzero(totals[run.order] == 0)]
+        kept = [named(run.names, k) for k in np.flatnonzero(totals[run.order] == 0).tolist()]
         if kept and part not in setup.frozen:
             what = "row of A" if part == "A" else "emissions"
             words += f" With no expected counts, {', '.join(kept)} keeps its {what}."

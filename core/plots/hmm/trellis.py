@@ -1,5 +1,7 @@
 """HMM, Trellis: the forward and backward messages filling in, and the arithmetic of γ and ξ."""
 
+from typing import Any
+
 import numpy as np
 
 from core.plots import digits, style
@@ -23,20 +25,20 @@ class Trellis:
         self.state = min(scene.state, self.model.n_states - 1)
         self.name = named(scene.names, self.state)
 
-    def _edges(self, into: list[int], **look: object) -> Spec:
+    def _edges(self, into: list[int], **look: Any) -> Spec:
         j, k = np.nonzero(self.model.A)
         n = np.repeat(into, j.size)
-        return style.segments(n - 1, np.tile(j, len(into)), n, np.tile(k, len(into)), **look)  # type: ignore[arg-type]
+        return style.segments(n - 0.36, np.tile(j, len(into)), n - 0.13, np.tile(k, len(into)), **look)
 
     def chart(self, forward_to: int, backward_to: int, at: int, active_into: int) -> Chart:
         """α̂ is known up to `forward_to`, and β̂ back to `backward_to`. Discs grow with α̂, then with γ."""
         steps, K, messages = self.messages.steps, self.model.n_states, self.messages
-        x, size = np.array(steps), 30 if K <= 2 else 22 if K <= MOST_NUMBERED else 13
+        x, size = np.array(steps), 22 if K <= MOST_NUMBERED else 100 // K
         traces = [self._edges(list(steps[1:]), role="muted", width=1, percent=25)]
         if active_into in steps[1:]:
             traces.append(self._edges([active_into], role="ink", width=1.8 if K <= MOST_NUMBERED else 0.6))
         traces.append(
-            style.area(at + np.array([-0.3, 0.3, 0.3, -0.3]), [-0.6, -0.6, K - 0.4, K - 0.4], "muted", 12)
+            style.area(at + np.array([-0.13, 0.64, 0.64, -0.13]), [-0.6, -0.6, K - 0.4, K - 0.4], "muted", 12)
         )
         for k in range(K):
             known = [messages.alpha[n][k] + (messages.beta[n][k] if n >= backward_to else 0) for n in steps]
@@ -47,22 +49,19 @@ class Trellis:
             disc["marker"] |= {"size": (size * np.sqrt(weight)).round(1).tolist(), "opacity": 1}
             traces += [ring, disc]
         for k in range(K) if K <= MOST_NUMBERED else ():
-            for letter, values, ready, place in (
-                (ALPHA, messages.alpha, x[x <= forward_to], "top center"),
-                (BETA, messages.beta, x[x >= backward_to], "bottom center"),
-            ):
-                words = [f"{letter} {shown(values[n][k])}" for n in ready]
-                traces.append(
-                    style.labels(ready, [k] * ready.size, words, "ink", place, 13 if K <= 3 else 11)
-                )
-                traces[-1] |= {"mode": "markers+text", "marker": {"size": size + 3, "opacity": 0}}
+            words = [
+                f"{ALPHA} {shown(messages.alpha[n][k]) * (n <= forward_to)}<br>"
+                f"{BETA} {shown(messages.beta[n][k]) * (n >= backward_to)}"
+                for n in steps
+            ]
+            traces.append(style.labels(x + 0.13, [k] * x.size, words, "ink", "middle right", 12))
         record = self.scene.record
         heads = [
             f"{text(record.time(n))}<br><b>x = {short_name(record.spelled(n), 6) or 'gap'}</b>" for n in steps
         ]
         across = style.axis(
             "",
-            (steps[0] - 0.45, steps[-1] + 0.45),
+            (steps[0] - 0.2, steps[-1] + 0.7),
             tickvals=list(steps),
             ticktext=heads,
             showline=False,

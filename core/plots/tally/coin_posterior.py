@@ -94,16 +94,13 @@ def _chart(scene: CoinScene, summary: Summary, pinned: list[Beta]) -> Chart:
     y |= {"zeroline": True, "zerolinecolor": style.colour("muted")}
     title = mu_title(scene) + " (zoomed)" * (span != (0, 1))
     alt = f"The prior {beta_name(prior)} becomes {beta_name(posterior)}, with mean {summary.shown('mean')}."
-    margin = {"t": 48} if len(pinned) > 1 else {}
-    return Chart(
-        "Posterior", alt, traces, style.layout(style.chance_axis(title, span), y, legend=True, margin=margin)
-    )
+    return Chart("Posterior", alt, traces, style.layout(style.chance_axis(title, span), y, legend=True))
 
 
 def _numbers(scene: CoinScene, summary: Summary, pinned: list[Beta]) -> str:
     posterior, (low, high) = summary.posterior, scene.between
     truth = (
-        "unknown" if scene.truth is None else summary.chance(scene.truth[0]) if scene.revealed else "hidden"
+        "unknown" if scene.truth is None else digits.chance(scene.truth[0]) if scene.revealed else "hidden"
     )
     rows = [
         ("Maximum likelihood (ML)", tint("data", summary.shown("ML"))),
@@ -145,7 +142,7 @@ def coin_posterior(scene: CoinScene) -> Board:
             "weights weights": "auto",
             "maths maths": "auto",
         },
-        "minmax(0, 1fr) 14.5em",
+        "minmax(0, 1fr) 15.6em",
         {
             "run": run(scene),
             "chart": _chart(scene, summary, pinned),

@@ -81,9 +81,11 @@ def _lagrange_frames(scene: DiceScene) -> list[Frame]:
         style.line(*contour(scale), "data", width=1, percent=30) for scale in (0.4, 0.7, 1, 1.3, 1.6, 1.9)
     ]
     still.append(style.line([0, 1], [1, 0], "ink", "constraint Σμ = 1", width=2))
-    x = style.axis(f"μ of {name}", (-0.02, REACH), constrain="domain", dtick=0.5)
-    y = style.axis("μ of the other faces", (-0.02, REACH * 0.8), dtick=0.5)
-    figure = style.layout(x, y, "Climb the likelihood without leaving the constraint", legend=True)
+    x = style.axis(f"μ of {name}", (-0.02, REACH), constrain="domain", constraintoward="left", dtick=0.5)
+    y = style.axis(
+        "μ of the other faces", (-0.02, REACH * 0.75), dtick=0.5, scaleanchor="x", constrain="domain"
+    )
+    figure = style.layout(x, y, "Climb the likelihood, on the constraint", legend=True)
     frames = []
     for multiple in MULTIPLES.tolist():
         u, v, multiplier = (

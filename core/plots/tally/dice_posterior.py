@@ -37,10 +37,10 @@ def _stacks(scene: DiceScene) -> Chart:
         "fgcolor": style.colour("paper"),
         "fillmode": "overlay",
     }
+    x = _face_axis(scene)
+    x |= {key: x[key][:: -(-faces.size // 8)] for key in ("tickvals", "ticktext")}
     y = style.axis("", (0, 1.05 * scene.posterior.alpha.max()), grid=True, exponentformat="SI", minexponent=3)
-    figure = style.layout(
-        _face_axis(scene), y, "Counts", legend=True, margin={"l": 38, "r": 2}, barmode="stack"
-    )
+    figure = style.layout(x, y, "Counts", legend=True, margin={"l": 38, "r": 2}, barmode="stack")
     return Chart(
         "Counts",
         f"Real counts {', '.join(map(str, scene.counts))}, on top of α.",
@@ -94,7 +94,7 @@ def _marginals(
     figure = style.layout(
         _face_axis(scene), y, f"Marginals, with the {interval_name(scene)}", legend=True, margin={"r": 2}
     )
-    figure["legend"] |= {"x": -0.1, "font": {"size": 12}}
+    figure["legend"]["font"]["size"] = 12
     alt = f"Posterior means {', '.join(map(digits.chance, values['mean']))}."
     return Chart("Marginals", alt, traces, figure, pick="face")
 
@@ -133,7 +133,7 @@ def dice_posterior(scene: DiceScene) -> Board:
     return Board(
         {"run run run": "auto", "stacks marginals simplex": "minmax(0, 1fr)", "table table table": "auto"}
         | {"maths maths maths": "auto"},
-        "minmax(0, 2.3fr) minmax(0, 5.3fr) minmax(0, 2.4fr)",
+        "minmax(0, 2.4fr) minmax(0, 5.5fr) minmax(0, 2.1fr)",
         {
             "run": run(scene),
             "stacks": _stacks(scene),

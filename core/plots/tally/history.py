@@ -46,9 +46,7 @@ def _estimate_paths(scene: TallyScene, counts: Ints, ends: tuple[Floats, Floats]
         )
     alt = f"The mean goes from {digits.chance(paths['mean'][0])} to {digits.chance(paths['mean'][-1])}."
     y = style.chance_axis(mu_title(scene), span, grid=True)
-    return Chart(
-        "History", alt, traces, style.layout(x, y, legend=True, margin={"t": 46 if scene.unshuffled else 30})
-    )
+    return Chart("History", alt, traces, style.layout(x, y, legend=True))
 
 
 def _order(scene: TallyScene) -> Chart:

@@ -16,14 +16,12 @@ def _next_outcome(scene: TallyScene) -> Chart:
     values, faces = estimates(scene.counts, scene.alpha), np.arange(len(scene.labels))
     top = np.fmax(values["mean"], values["ML"])
     traces = [
-        style.bars(faces, values["mean"], "posterior", "posterior", percent=60, hover="%{y:.4f}"),
+        style.bars(faces, values["mean"], "posterior", "posterior", percent=45, hover="%{y:.4f}"),
         style.dots(faces, values["ML"], "data", "ML", symbol="diamond", size=11, cliponaxis=False),
     ]
     if faces.size <= 6:
         numbers = [digits.chance(value) for value in values["mean"]]
-        traces.append(
-            style.labels(faces, top + 0.025 * top.max(), numbers, "posterior", "top center", style.SMALL)
-        )
+        traces.append(style.labels(faces, 0 * top, numbers, place="top center"))
     x, y = (
         style.named_axis("", texts(scene.labels)),
         style.axis("probability", (0, 1.15 * top.max()), grid=True),
@@ -49,7 +47,7 @@ def prediction(scene: TallyScene) -> Board:
     (averaged, plugged_in), hits = forecasts(summary), np.arange(n + 1)
     hover, name = "%{x}: %{y:.4f}", text(face_name(scene))
     traces = [
-        style.bars(hits, averaged, "posterior", "beta-binomial, over the posterior", percent=60, hover=hover),
+        style.bars(hits, averaged, "posterior", "beta-binomial, over the posterior", percent=45, hover=hover),
         style.dots(hits, plugged_in, "data", "binomial, ML plugged in", symbol="diamond", hover=hover)
         | {"cliponaxis": False},
     ]
@@ -60,7 +58,7 @@ def prediction(scene: TallyScene) -> Board:
 
     posterior, best, k = summary.posterior, summary.estimates["ML"], int(np.argmax(averaged))
     expected = n * posterior.mean
-    spread = np.sqrt(averaged @ (hits - expected) ** 2)
+    spread = float(np.sqrt(averaged @ (hits - expected) ** 2))
     words = f"Expect {digits.short(expected)} ± {digits.short(spread)} (standard deviation) in {n:,}. "
     if scene.n:
         words += (

@@ -37,8 +37,13 @@ class Grouped:
     @property
     def names(self) -> list[str]:
         members = [np.flatnonzero(np.equal(self.scene.groups, corner)) for corner in range(self.alpha.size)]
-        joined = ["+".join(self.scene.labels[face] for face in faces) for faces in members]
+        joined = [self._joined(faces.tolist()) for faces in members]
         return [f"μ<sub>{name}</sub>" for name in texts(n if len(n) <= 12 else f"{n[:11]}…" for n in joined)]
+
+    def _joined(self, faces: list[int]) -> str:
+        labels = [self.scene.labels[face] for face in faces]
+        in_a_row = len(faces) > 2 and faces[-1] - faces[0] + 1 == len(faces)
+        return f"{labels[0]}–{labels[-1]}" if in_a_row else "+".join(labels)
 
     def chart(self, name: str, belief: Dirichlet, role: str) -> Chart:
         """`name` is Prior, Likelihood or Posterior."""
@@ -46,21 +51,22 @@ class Grouped:
         if belief.alpha.size == 2:
             return self._segment(name, alt, belief, role)
         triangle, scene = Triangle.around(belief), self.scene
+        frame = triangle.frame(self.names, 15 if scene.view == "Simplex" else 12)
         if scene.samples and name != "Likelihood":
-            traces = [*triangle.frame(self.names), triangle.cloud(belief, role, scene.seed)]
+            traces = [*frame, triangle.cloud(belief, role, scene.seed)]
         else:
-            traces = [triangle.shading(belief, role), *triangle.frame(self.names)]
+            traces = [triangle.shading(belief, role), *frame]
         if name == "Posterior":
             if scene.view == "Simplex":
                 path = posterior_mean(self.add(counts_along(scene, scene.outcomes)), self.alpha)
-                traces.append(style.line(*triangle.inside(path), "ink", width=1.2, percent=70))
+                traces.append(style.line(*triangle.place(path), "ink", width=1.2, percent=70))
             if truth := scene.shown_truth:
                 traces.append(
-                    style.dots(*triangle.inside(self.add(truth)), "ink", symbol="x-thin-open", size=10)
+                    style.dots(*triangle.place(self.add(truth)), "ink", symbol="x-thin-open", size=10)
                 )
         if name == "Likelihood":
             traces.append(
-                style.dots(*triangle.inside(maximum_likelihood(self.counts)), "ink", symbol="diamond")
+                style.dots(*triangle.place(maximum_likelihood(self.counts)), "ink", symbol="diamond")
             )
         else:
             traces.append(style.dots(*triangle.place(belief.mean), "ink", size=8))

@@ -45,9 +45,11 @@ class Triangle:
     def zoomed(self) -> bool:
         return self.side < 1
 
-    def place(self, mu: ArrayLike) -> Floats:
-        """(…, 3) probabilities to x and y on the page, shape (2, …)."""
-        return ((np.atleast_2d(np.asarray(mu)) - self.floor) / self.side @ CORNERS).T
+    def place(self, mu: ArrayLike) -> tuple[Floats, Floats]:
+        """x and y on the page for (n, 3) probabilities; NaN for those outside the triangle."""
+        weights = (np.atleast_2d(np.asarray(mu)) - self.floor) / self.side
+        x, y = np.where((weights >= 0).all(axis=-1), (weights @ CORNERS).T, np.nan).astype(np.float32)
+        return x, y
 
     def shading(self, belief: Dirichlet, role: str) -> Spec:
         heights = density.log_dirichlet(self.floor + self.side * _WEIGHTS, belief.alpha)
@@ -63,10 +65,10 @@ class Triangle:
         }  # fmt: skip
 
     def cloud(self, belief: Dirichlet, role: str, seed: int) -> Spec:
-        x, y = self.place(belief.sample(SAMPLES, np.random.default_rng([seed, 3]))).astype(np.float32)
+        x, y = self.place(belief.sample(SAMPLES, np.random.default_rng([seed, 3])))
         return style.dots(x, y, role, size=4.5, percent=40)
 
-    def frame(self, names: list[str]) -> list[Spec]:
+    def frame(self, names: list[str], size: int) -> list[Spec]:
         """The mask, the outline and the corners' names, to go over the shading."""
         mask_x = [-0.02, -0.02, 1.02, 1.02, 1, 0.5, 0, 1, 1.02]
         mask_y = [-0.02, 0.9, 0.9, -0.02, 0, HEIGHT, 0, 0, -0.02]
@@ -76,13 +78,9 @@ class Triangle:
         places = ["bottom right", "bottom left", "top center"]
         return [
             style.area(mask_x, mask_y, "paper", 100),
-            style.line(*CORNERS[[0, 1, 2, 0]].T, "muted", width=1.2),
-            style.labels([-0.03, 1.03, 0.5], [-0.02, -0.02, HEIGHT + 0.03], words, "ink", places, 15),
+            style.line([0, 1, 0.5, 0], [0, 0, HEIGHT, 0], "muted", width=1.2),
+            style.labels([-0.03, 1.03, 0.5], [-0.02, -0.02, HEIGHT + 0.03], words, "ink", places, size),
         ]
-
-    def inside(self, mu: ArrayLike) -> Floats:
-        """`place`, with NaN for the points that lie outside."""
-        return np.where((np.atleast_2d(np.asarray(mu)) >= self.floor).all(axis=-1), self.place(mu), np.nan)
 
     def layout(self, title: str) -> Spec:
         zoom = f" (zoom ×{digits.short(1 / self.side, 2)})" * self.zoomed

@@ -28,6 +28,8 @@ function fillWindow() {
   const { element } = theStage;
   const main = element.closest("[data-testid=stMain]");
   if (!main || document.fullscreenElement) return;
+  const rail = main.querySelector(".st-key-rail")?.parentElement;
+  if (PHONE.matches) rail?.style.setProperty("--height", `${rail.offsetHeight}px`);
   const top = element.getBoundingClientRect().top + main.scrollTop;
   element.style.height = PHONE.matches ? "" : `${Math.floor(innerHeight - top - 10)}px`;
 }

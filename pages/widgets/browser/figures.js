@@ -23,14 +23,27 @@ function themed(value, look, key = "", parent = "") {
   if (typeof value === "string") return key.includes("color") ? resolve(value, look) : value;
   if (typeof value === "number") return SCALED.has(key) && SCALED_IN.has(parent) ? value * look.scale : value;
   if (Array.isArray(value)) return value.map((item) => themed(item, look, key, parent));
-  if (!value) return value;
-  if (typeof value !== "object") return value;
+  if (!value || typeof value !== "object") return value;
   const copy = {};
   for (const name in value) copy[name] = themed(value[name], look, name, key);
   return copy;
 }
 
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+// Margins are fixed so that nothing jumps, which leaves a wrapped legend to make room for.
+function extraLegendHeight(traces, { legend, font, margin, width }) {
+  ruler.font = `${legend.font.size}px ${font.family}`;
+  const named = traces.filter((trace) => trace.showlegend);
+  const widths = named.map(({ name }) => 46 + ruler.measureText(name.replace(/<.*?>/g, "")).width);
+  const room = width - margin.l - margin.r;
+  if (widths.reduce((sum, each) => sum + each, 0) <= room) return 0;
+  const perRow = Math.max(Math.floor(room / Math.max(...widths)), 1);
+  return (Math.ceil(named.length / perRow) - 1) * Math.max(19, 1.3 * legend.font.size + 3);
+}
+
 export function drawChart(Plotly, element, { traces, layout }, look, [width, height]) {
   const sized = { ...themed(layout, look), width, height, autosize: false };
+  if (sized.showlegend) sized.margin.t += extraLegendHeight(traces, sized);
   return Plotly.react(element, themed(traces, look), sized, CONFIG);
 }

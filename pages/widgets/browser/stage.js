@@ -4,6 +4,8 @@ import { drawChart, lookOf } from "./figures.js";
 import { Player } from "./player.js";
 import { listenForKeys } from "./keys.js";
 
+const narrowest = (cell) => parseFloat(getComputedStyle(cell).getPropertyValue("--narrowest")) || 0;
+
 export class Stage {
   // `report(field, value)` asks for one of the scene's fields to be set.
   constructor(Plotly, report) {
@@ -69,7 +71,7 @@ export class Stage {
       else this.write(cell, this.board.pool[panel] ?? "");
     }
     const look = lookOf(this.element, this.board.palette);
-    const sizes = charts.map(([cell]) => [cell.clientWidth, cell.clientHeight]);
+    const sizes = charts.map(([cell]) => [Math.max(cell.clientWidth, narrowest(cell)), cell.clientHeight]);
     for (const cell of this.cells.values()) {
       const scrolls = !cell.plot && (cell.scrollHeight > cell.clientHeight || cell.scrollWidth > cell.clientWidth);
       if (scrolls) cell.tabIndex = 0;
