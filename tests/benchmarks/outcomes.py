@@ -20,7 +20,9 @@ def rows(few, many, clicks, quick):
             for screen, size in (few, 10), (many, MAX_STEPS):
                 # The last click reaches the size.
                 scene = empty.drawn(size - clicks - 1).but(view=view)
-                screen.click("Open")
+                with screen.answered():
+                    # A select box has a button of the same name.
+                    screen.page.get_by_test_id("stPopoverButton").and_(screen.button("Open")).click()
                 screen.upload("scene.json", saved.to_file(saved.Shot(page, scene)))
             (short, _), (long, _) = take_turns(clicks, (few, label), (many, label))
             assert many.page.get_by_text("too large for a link").count()
