@@ -1,6 +1,8 @@
 """Pseudocount. Start it with `streamlit run app.py`."""
 
+import gc
 import logging
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -15,9 +17,17 @@ def main() -> None:
     shell.run()
 
 
+def settle(warming: threading.Thread) -> None:
+    """Take the libraries' objects out of the collector's sight: going through them stalls every click."""
+    gc.freeze()
+    warming.join()
+    gc.collect()
+    gc.freeze()
+
+
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    warm_up()
+    threading.Thread(target=settle, args=(warm_up(),), daemon=True).start()
     yield
 
 

@@ -68,16 +68,13 @@ def sources(ui: Ui) -> None:
     if source in PAGES and not copy_of(session().desk(type(data)).scene).same_work(data):
         ui.button(f"Copy the {source} page again", lambda s: with_source(s, source), size="small")
     if source != "Text" and (preset := PRESETS[type(data)]().get(data.preset)) and preset.credit:
-        st.caption(plain(f"{data.preset}. {preset.credit}"))
+        st.caption(plain(preset.credit))
 
 
 def face(ui: Ui) -> None:
     if die := ui.scene.die:
-        names = [f"Face {label} against the rest" for label in die.labels]
-        ui.widget(
-            st.selectbox, "Face", names[die.face], lambda s, name: s.with_face(names.index(name)),
-            options=names, label_visibility="collapsed",
-        )  # fmt: skip
+        names = {face: f"Face {label} against the rest" for face, label in enumerate(die.labels)}
+        ui.select("Face", names, die.face, PriorsScene.with_face, label_visibility="collapsed")
 
 
 def shift_controls(ui: Ui) -> None:

@@ -62,9 +62,11 @@ def _date_clock(texts: list[str], reading: Reading) -> Clock | None:
             month = np.datetime64(tick, "M")
             if len(texts[0]) <= len("2024-01"):
                 return str(month)
-            last = (month + 1).astype("M8[D]") - 1
+            last = (month + np.timedelta64(1, "M")).astype("M8[D]") - np.timedelta64(1, "D")
             return str(
-                last if dates.is_month_end.all() else min(last, month.astype("M8[D]") + dates.day[0] - 1)
+                last
+                if dates.is_month_end.all()
+                else min(last, month.astype("M8[D]") + np.timedelta64(dates.day[0] - 1, "D"))
             )
 
         return months, month_label

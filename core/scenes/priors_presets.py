@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from core.scenes.hmm import HmmScene, Setup, generate
+from core.scenes.hmm import HmmScene, Setup, numbered
 from core.scenes.model import Model
 from core.scenes.priors import PageScene, PriorsScene
+from core.scenes.record import Record, Series
 from core.scenes.tally_presets import COIN_PRESETS, DICE_PRESETS, FIRST_COIN, Preset, by_name
 
 _COIN = PriorsScene(coin=FIRST_COIN)
@@ -42,5 +43,8 @@ def preset_data(scene: PriorsScene) -> PriorsScene:
 def short_sequence() -> HmmScene:
     """Too few rolls of three loaded dice for maximum likelihood to learn them, even from the truth."""
     truth, names = Model.plain("symbols", 3), ("low", "middle", "high")
-    record = generate(truth, names, (), length=60, seed=17)
+    # Written out, not drawn, because saved scenes refer to this sequence without holding it.
+    rolls = Series([int(face) - 1 for face in "155665655122266433211112211521456654665664652531223122122211"])
+    states = Series([int(state) for state in "222222222000022111000000000000022222222222220000000000000000"])
+    record = Record(values=rolls, labels=numbered(6), states=states, state_names=names, truth=truth)
     return HmmScene(model=truth, names=names, record=record, setup=Setup(start=truth))

@@ -1,6 +1,5 @@
 """The address bar holds the current scene: read once when a visit begins, and rewritten after each change."""
 
-from functools import lru_cache
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -10,7 +9,12 @@ from core.scenes.saved import KINDS, Shot
 from pages.widgets import tour
 from pages.widgets.session import session
 
-_link = lru_cache(maxsize=32)(saved.to_link)
+
+def _link(shot: Shot) -> str | None:
+    """Asked for several times in each run, so the latest is kept."""
+    if st.session_state.get("linked", (None, None))[0] != shot:
+        st.session_state["linked"] = shot, saved.to_link(shot)
+    return st.session_state["linked"][1]
 
 
 def read() -> None:

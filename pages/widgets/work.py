@@ -62,7 +62,7 @@ def result(slot: str, key: Hashable, compute: Callable[[Report], T]) -> T:
     job: Job[T] = jobs[slot]
     if not wait([job.outcome], QUIET_SECONDS).done:
         place = st.session_state["progress place"]
-        with place.container(key="progress", horizontal=True, vertical_alignment="center"):
+        with place.container(key=f"progress {slot}", horizontal=True, vertical_alignment="center"):
             bar = st.progress(0)
             st.button("Stop", key=f"stop {slot}", on_click=job.stopped.set)
         while not wait([job.outcome], 0.15).done:

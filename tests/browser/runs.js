@@ -16,4 +16,4 @@ window.isAtRest = (before) =>
   window.messages > before &&
   performance.now() - lastMessage > 120 &&
   document.querySelector("[data-test-script-state=notRunning]") !== null &&
-  document.querySelector("[data-testid=stSkeleton]") === null;
+  document.querySelector("[data-testid=stSkeleton], .st-key-stage:not(:has(.pc-stage[data-shown]))") === null;

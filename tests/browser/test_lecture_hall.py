@@ -77,13 +77,13 @@ def test_presenting_by_keyboard(tab):
     assert tab.figure("Posterior")["layout"]["font"]["size"] > 1.15 * size
     for key in ("f", "h", "t", "PageDown", "PageDown", "PageUp", "u", "v"):
         tab.press(key)
-    tab.sees("12 flips", "True μ hidden")
+    tab.sees("13 flips", "True μ hidden")
     tab.view("History")
     tab.page.keyboard.press("PageUp")
     tab.page.keyboard.press("ArrowLeft")
-    tab.sees("after 10 flips")
+    tab.sees("after 11 flips")
     tab.page.keyboard.press("p")
-    tab.sees("after 12 flips")
+    tab.sees("after 13 flips")
     tab.press("k")
     expect(tab.page.get_by_role("dialog")).to_contain_text("The clicker")
 

@@ -4,6 +4,7 @@ from core.scenes import saved
 from core.scenes.catalogue import first_scene
 from core.scenes.saved import Shot
 from core.scenes.tally import CoinScene
+from pages.widgets import work
 from pages.widgets.session import MAX_UNDO_BYTES, MAX_UNDO_STEPS, TITLES, Desk
 from tests.pages.driver import Visit
 
@@ -66,6 +67,11 @@ def test_moving_between_views_never_refits():
     for view in ("Q function", "Restarts", "Lower bound", "Iterations"):
         visit.set("em view", view)
     assert visit.go("hmm").go("em").app.session_state["jobs"]["fit"] is fit
+
+
+def test_progress_can_be_shown_for_one_job_after_another(monkeypatch):
+    monkeypatch.setattr(work, "QUIET_SECONDS", 0)
+    assert "EM converged" in Visit("em").text
 
 
 def test_a_link_opens_on_its_own_page():

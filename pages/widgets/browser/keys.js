@@ -11,6 +11,7 @@ export function listenForKeys(stage) {
 
   const action = ({ key, target }) => {
     const { player } = stage;
+    if (target.closest("[role=dialog]")) return null;
     if (key in CLICKER) {
       if (target.closest("textarea")) return null;
       if (stage.clicker) return () => stage.clicker(CLICKER[key]);
