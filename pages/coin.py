@@ -78,15 +78,14 @@ def settings(ui: Controls[CoinScene]) -> None:
 def page() -> None:
     ui = Controls(session().desk(CoinScene))
     scene, slots = ui.scene, layout.slots()
-    board = COIN_VIEWS[scene.view](scene)
     with slots.main:
-        tally.show(ui, board)
+        has_film = tally.show(ui, COIN_VIEWS)
     with slots.actions:
         tally.draw_buttons(ui)
         heads, tails = (plain(label[0].upper() + label[1:]) for label in scene.labels)
-        ui.button(heads, lambda s: s.entered([0]), key="Heads", shortcut="H")
-        ui.button(tails, lambda s: s.entered([1]), key="Tails", shortcut="T")
-        tally.other_buttons(ui, COIN_PRESETS, board, lambda: settings(ui))
+        tally.adder(ui, heads, lambda s: s.entered([0]), key="Heads", shortcut="H")
+        tally.adder(ui, tails, lambda s: s.entered([1]), key="Tails", shortcut="T")
+        tally.other_buttons(ui, COIN_PRESETS, has_film, lambda: settings(ui))
     with slots.views:
         tally.view_tabs(ui, COIN_VIEWS, scene.view)
     with slots.rail:

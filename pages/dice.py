@@ -21,7 +21,7 @@ def faces(ui: Controls[DiceScene]) -> None:
     with layout.row(key="faces", gap="xxsmall"):
         for face, label in enumerate(ui.scene.labels):
             enter = partial(DiceScene.entered, codes=[face])
-            ui.button(plain(label), enter, key=f"face {face}", size="small")
+            tally.adder(ui, plain(label), enter, key=f"face {face}", size="small")
 
 
 def prior(ui: Controls[DiceScene]) -> None:
@@ -122,14 +122,13 @@ def settings(ui: Controls[DiceScene]) -> None:
 def page() -> None:
     ui = Controls(session().desk(DiceScene))
     scene, slots = ui.scene, layout.slots()
-    board = DICE_VIEWS[scene.view](scene)
     with slots.main:
-        tally.show(ui, board)
+        has_film = tally.show(ui, DICE_VIEWS)
     with slots.actions:
         tally.draw_buttons(ui)
         if len(scene.labels) <= 6:
             faces(ui)
-        tally.other_buttons(ui, DICE_PRESETS, board, lambda: settings(ui))
+        tally.other_buttons(ui, DICE_PRESETS, has_film, lambda: settings(ui))
     with slots.views:
         tally.view_tabs(ui, DICE_VIEWS, scene.view)
     with slots.rail:

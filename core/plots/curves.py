@@ -30,6 +30,11 @@ def window(needed: Sequence[Beta], wanted: Sequence[Beta] = ()) -> Span:
     for start, end in map(bulk, wanted):
         if max(high, end) - min(low, start) <= widest:
             low, high = min(low, start), max(high, end)
+    return rounded(low, high)
+
+
+def rounded(low: float, high: float) -> Span:
+    """Widened to round ends, so that an axis holds still from click to click."""
     step = 10 ** np.floor(np.log10(high - low) - 0.2)
     return float(np.floor(low / step) * step), float(min(np.ceil(high / step) * step, 1.0))
 

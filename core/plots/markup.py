@@ -11,10 +11,12 @@ from functools import cache
 
 from core.plots import digits
 
+_SPECIAL = {ord(mark): f"&#{ord(mark)};" for mark in "%${}"}
+
 
 def text(words: str) -> str:
-    """Inert in HTML and in Plotly, which also gives a meaning to %{…} and $…$."""
-    return html.escape(words).replace("%", "&#37;").replace("$", "&#36;")
+    """Inert in HTML, in templates, and in Plotly, which also gives a meaning to %{…} and $…$."""
+    return html.escape(words).translate(_SPECIAL)
 
 
 def texts(words: Iterable[str]) -> list[str]:

@@ -82,7 +82,8 @@ def strips(bins: Bins, strength: Floats, roles: Sequence[str], role_of: ArrayLik
         "zmax": len(roles) * levels,
         "colorscale": [*scale, [1, colour(roles[-1])]],
         "showscale": False,
+        # Without gaps Plotly draws a pixel for each cell and lets the browser stretch it, which is far quicker.
         "xgap": int(bins.size <= 120),
-        "ygap": int(len(strength) <= 20),
+        "ygap": int(bins.size <= 120 and len(strength) <= 20),
         "hoverinfo": "none",
     } | more

@@ -130,6 +130,11 @@ def padded(values: ArrayLike, below: float = 0.06, above: float = 0.06) -> tuple
     return float(low - below * width), float(high + above * width)
 
 
+def steady(top: float) -> float:
+    """`top` rounded up to one of ten steps a decade, so that an axis holds still from click to click."""
+    return float(10 ** (np.ceil(10 * np.log10(top)) / 10))
+
+
 def layout(
     x: Spec, y: Spec, title: str = "", *, legend: bool = False, margin: Spec | None = None, **more: Any
 ) -> Spec:

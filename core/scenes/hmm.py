@@ -1,5 +1,6 @@
 """The scene that the HMM and EM pages share: a model, a sequence, and a set-up for learning from it."""
 
+from functools import cached_property
 from typing import Annotated, Literal, Self, get_args
 
 import numpy as np
@@ -24,7 +25,7 @@ def numbered(count: int, prefix: str = "") -> tuple[str, ...]:
     return tuple(f"{prefix}{k + 1}" for k in range(count))
 
 
-class Setup(Value, frozen=True, kw_only=True):
+class Setup(Value, frozen=True, kw_only=True, dict=True):
     # Kept whole, not as a seed, so that a link replays the same run in any release.
     start: Model
     # How the start is made again when the data change.
@@ -42,6 +43,7 @@ class Setup(Value, frozen=True, kw_only=True):
         on_symbols = self.alpha_B if self.start.family == "symbols" else 1
         return Prior(pi=self.alpha_pi, A=self.alpha_A, B=on_symbols, stay=self.stay)
 
+    @cached_property
     def alphas(self) -> dict[Part, Floats]:
         """The α of every cell of π, A and the emissions."""
         laid_out = zip(get_args(Part), self.prior.alphas(self.start.hmm), strict=True)

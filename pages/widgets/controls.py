@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -37,10 +38,13 @@ def complain(control: str) -> None:
         st.error(plain(str(error)))
 
 
-def action(label: str, do: Callable[[], object], *, key: str | None = None, **look: Any) -> None:
+def action(
+    label: str, do: Callable[[], object], *, key: str | None = None, quick: bool = False, **look: Any
+) -> None:
     """A button. Its refusals appear with the page's notices, since a toolbar has no room for them."""
     look.setdefault("size", "medium")
-    pressed = st.button(label, key=key or label, on_click=session().attempt, args=("notice", do), **look)
+    callback = partial(session().respond, do) if quick else partial(session().attempt, "notice", do)
+    pressed = st.button(label, key=key or label, on_click=callback, **look)
     if pressed and session().runs == 1:
         # The server restarted under an open page, so this click began a session that had no callbacks yet.
         session().attempt("notice", do)

@@ -50,6 +50,10 @@ def popover(label: str, contents: Callable[[], object], *, always: bool = False,
             contents()
 
 
+def any_popover_open() -> bool:
+    return any(str(key).endswith(" popover") and st.session_state[key] for key in st.session_state)
+
+
 def presets(
     ui: Controls[S], choices: Mapping[str, Preset[S]], adapt: Callable[[S, S], S] | None = None
 ) -> None:

@@ -15,6 +15,7 @@ from core.scenes.base import Scene
 from core.scenes.catalogue import first_scene
 from core.scenes.saved import KINDS, PageName, Shot
 
+STAGE_FRAGMENT = "stage fragment"
 MAX_UNDO_STEPS = 200
 MAX_UNDO_BYTES = 50 * 2**20
 
@@ -95,6 +96,9 @@ class Session:
     presenting: bool = False
     flipping: bool = False
     dragging: bool = False
+    # Whether the controls on screen still fit the scene, so that drawing the stage alone would do.
+    controls_fit: bool = False
+    drawing_page: bool = False
     next_page: str | None = None
     dialog: str | None = None
     place: Place | None = None
@@ -130,11 +134,18 @@ class Session:
 
     def attempt(self, control: str, action: Callable[[], object]) -> None:
         """Do it, or keep everything as it was and say why beside the control."""
-        self.complaint, self.dragging = None, False
+        self.complaint, self.dragging, self.controls_fit = None, False, False
         try:
             action()
         except InputError as error:
             self.complaint, self.flipping = (control, error.with_traceback(None)), False
+
+    def respond(self, action: Callable[[], object]) -> None:
+        """`attempt`, and then draw no more than is needed: an action that returns True left the controls alone."""
+        fitted, answers = self.controls_fit and self.complaint is None, list[object]()
+        self.attempt("notice", lambda: answers.append(action()))
+        self.controls_fit = fitted and answers == [True]
+        st.rerun(STAGE_FRAGMENT if self.controls_fit else "app")
 
     def refusal(self, control: str) -> InputError | None:
         return self.complaint[1] if self.complaint and self.complaint[0] == control else None

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets import address, assets, tools, tour
-from pages.widgets.session import TITLES, script, session
+from pages.widgets.session import TITLES, Session, script, session
 
 STYLE = f"<style>{assets.stage_style(embed=False)}{assets.SOURCES['page.css']}</style>"
 PRESENTING = f"<style>{assets.SOURCES['present.css']}</style>"
@@ -11,6 +11,15 @@ PRESENTING = f"<style>{assets.SOURCES['present.css']}</style>"
 
 def run() -> None:
     state = session()
+    state.controls_fit, state.drawing_page = False, True
+    try:
+        _draw(state)
+    finally:
+        state.drawing_page = False
+    state.controls_fit = True
+
+
+def _draw(state: Session) -> None:
     pages = {
         name: st.Page(script(name), title=title, default=name == "home") for name, title in TITLES.items()
     }

@@ -21,7 +21,7 @@ class Ticker:
     """Something to do a while after each drawing, for as long as it is given."""
 
     interval_ms: int
-    tick: Callable[[], None]
+    tick: Callable[[], object]
 
 
 def message(words: str) -> Board:
@@ -39,7 +39,7 @@ def show(
     desk: Desk[S] | None = None,
     *,
     pick: Callable[[S, str, Any], S] = set_look,
-    clicker: Callable[[int], None] | None = None,
+    clicker: Callable[[int], object] | None = None,
     ticker: Ticker | None = None,
 ) -> None:
     """`pick` answers a click on the board. `clicker` takes PageDown (1) and PageUp (−1) from the film."""
@@ -51,7 +51,7 @@ def show(
         def callback() -> None:
             value = st.session_state[KEY][event]
             if value is not None and respond is not None:
-                session().attempt("notice", lambda: respond(value))
+                session().respond(lambda: respond(value))
 
         return callback
 

@@ -1,7 +1,7 @@
 """The controls that the Coin and Dice pages share."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import streamlit as st
@@ -10,9 +10,9 @@ from core.plots.board import Board
 from core.scenes import typed
 from core.scenes.tally import TallyScene
 from core.scenes.tally_presets import Preset
-from pages.widgets import controls, importer, layout, stage
+from pages.widgets import address, controls, importer, layout, stage
 from pages.widgets.controls import Controls, log_stops
-from pages.widgets.session import session
+from pages.widgets.session import STAGE_FRAGMENT, session
 
 T = TypeVar("T", bound=TallyScene)
 
@@ -20,21 +20,37 @@ AUTO_INTERVAL_MS = 350
 STRENGTHS = log_stops(0.1, 1e5)
 
 
+def _same_controls(old: TallyScene, new: TallyScene) -> bool:
+    bare = {"outcomes": "", "unshuffled": "", "position": None}
+    return old.steps >= 2 and old.but(**bare) == new.but(**bare)
+
+
+def add(ui: Controls[T], change: Callable[[T], T], by: str | None = None) -> bool:
+    """More outcomes. Says whether the controls can stay as they are, which they nearly always can."""
+    old, could_undo = ui.scene, bool(ui.desk.past)
+    ui.desk.show(change(old), by, held=by is not None)
+    return could_undo and _same_controls(old, ui.scene) and not layout.any_popover_open()
+
+
+def adder(ui: Controls[T], label: str, change: Callable[[T], T], **look: Any) -> None:
+    controls.action(label, lambda: add(ui, change), quick=True, **look)
+
+
 def draw_buttons(ui: Controls[T]) -> None:
-    ui.button(ui.scene.NOUN.title(), lambda s: s.drawn(1), type="primary", shortcut="F")
-    ui.button("×10", lambda s: s.drawn(10))
-    ui.button("×100", lambda s: s.drawn(100))
+    adder(ui, ui.scene.NOUN.title(), lambda s: s.drawn(1), type="primary", shortcut="F")
+    adder(ui, "×10", lambda s: s.drawn(10))
+    adder(ui, "×100", lambda s: s.drawn(100))
 
 
 def other_buttons(
-    ui: Controls[T], choices: Mapping[str, Preset[T]], board: Board, settings: Callable[[], None]
+    ui: Controls[T], choices: Mapping[str, Preset[T]], has_film: bool, settings: Callable[[], None]
 ) -> None:
     def toggle() -> None:
         session().flipping = not session().flipping
         ui.desk.held_by = None
 
     label = "Pause" if session().flipping else f"Auto {ui.scene.NOUN}"
-    controls.action(label, toggle, key="Auto", shortcut=None if board.film else "P")
+    controls.action(label, toggle, key="Auto", shortcut=None if has_film else "P")
     ui.undo()
     ui.button("Reset", lambda s: s.cleared(), disabled=not ui.scene.n)
     layout.reveal(ui, known=ui.scene.truth is not None)
@@ -127,16 +143,28 @@ def shared_settings(ui: Controls[T]) -> None:
     )
 
 
-def show(ui: Controls[T], board: Board) -> None:
-    def click(direction: int) -> None:
-        if direction > 0:
-            ui.desk.show(ui.scene.drawn(1))
-        else:
+def show(ui: Controls[T], views: Mapping[str, Callable[[T], Board]]) -> bool:
+    """Draws the view, and says whether it has a film."""
+
+    def click(direction: int) -> bool:
+        if direction < 0:
             ui.desk.undo()
+        return direction > 0 and add(ui, lambda s: s.drawn(1))
 
-    def tick() -> None:
-        if session().flipping:
-            ui.desk.show(ui.scene.drawn(1), "auto", held=True)
+    def tick() -> bool:
+        return session().flipping and add(ui, lambda s: s.drawn(1), "auto")
 
-    ticker = stage.Ticker(AUTO_INTERVAL_MS, tick) if session().flipping else None
-    stage.show(board, ui.desk, clicker=None if board.film else click, ticker=ticker)
+    @st.fragment(key=STAGE_FRAGMENT)
+    def draw() -> bool:
+        board = views[ui.scene.view](ui.scene)  # type: ignore[attr-defined]
+        ticker = stage.Ticker(AUTO_INTERVAL_MS, tick) if session().flipping else None
+        stage.show(board, ui.desk, clicker=None if board.film else click, ticker=ticker)
+        if not session().drawing_page:
+            had_link = "scene" in st.query_params
+            address.write()
+            # The tools say so when a scene outgrows its link.
+            if not session().controls_fit or had_link != ("scene" in st.query_params):
+                st.rerun()
+        return board.film is not None
+
+    return draw()

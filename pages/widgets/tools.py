@@ -1,7 +1,6 @@
 """The tools in the page's corner: Share, Save, Open, Export, Keys and Present."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -29,10 +28,13 @@ KEYS = {
 
 
 def _save(shot: Shot, label: str = "Save", **look: Any) -> None:
-    name = f"{shot.page}.json"
-    st.download_button(
-        label, partial(saved.to_file, shot), name, "application/json", on_click="ignore", **look
-    )
+    state = session()
+
+    def file() -> bytes:
+        # Read when asked for: flips do not draw this button again.
+        return saved.to_file(state.shot(shot.page))
+
+    st.download_button(label, file, f"{shot.page}.json", "application/json", on_click="ignore", **look)
 
 
 def _share() -> None:

@@ -1,6 +1,7 @@
 """Click to paint on each page's main action, beside st.plotly_chart and beside a rerun that only changes text.
 
-The baseline has no other controls, and is sent only the frame that it shows; the stage is sent the whole film.
+st.plotly_chart is timed twice, with Streamlit's default settings: inside the same page, and alone under one
+button. Both are sent only the frame that they show; the stage is sent the whole film.
 """
 
 from pages.widgets.session import TITLES
@@ -10,31 +11,32 @@ from tests.benchmarks.timing import print_table, ratio
 from tests.benchmarks.views import MAIN_ACTIONS
 
 
-def rows(ours, theirs, floor, clicks):
+def rows(ours, same_page, alone, floor, clicks):
     floor.open_baseline()
     for page, (label, _) in MAIN_ACTIONS.items():
         ours.open(page)
-        theirs.open_baseline(f"page={page}")
-        (stage, blank), (plotly, their_blank), (text, _) = take_turns(
-            clicks, (ours, label), (theirs, label), (floor, "Count")
-        )
-        times = (f"{ms:.0f}" for ms in (stage, plotly, text))
-        yield f"{TITLES[page]}: {label}", *times, ratio(plotly, stage), ratio(stage, text), blank, their_blank
+        same_page.open_baseline(path=page)
+        alone.open_baseline(f"page={page}")
+        turns = take_turns(clicks, (ours, label), (same_page, label), (alone, label), (floor, "Count"))
+        (stage, blank), (in_page, their_blank), (bare, _), (text, _) = turns
+        ratios = ratio(in_page, stage), ratio(bare, stage), ratio(stage, text)
+        yield f"{TITLES[page]}: {label}", f"{stage:.0f}", *ratios, blank, their_blank
 
 
 def run(quick):
-    clicks = 3 if quick else 7
+    clicks = 3 if quick else 11
     with (
         warm_server() as app,
-        baseline_server() as plain,
+        baseline_server("plain_app.py") as same_page,
+        baseline_server() as alone,
         baseline_server(tuned=True) as tuned,
         browser() as chrome,
     ):
         print_table(
             f"Click to paint (median of {clicks} clicks)",
             [
-                *("Action", "Stage, ms", "st.plotly_chart, ms", "Text only, ms"),
-                *("Sooner than st.plotly_chart", "÷ text only", "Blank frames", "Theirs"),
+                *("Action", "ms", "Sooner than st.plotly_chart in the same page", "Sooner than it alone"),
+                *("÷ text only", "Blank frames", "Theirs"),
             ],
-            rows(*(Screen(chrome, server) for server in (app, plain, tuned)), clicks),
+            rows(*(Screen(chrome, server) for server in (app, same_page, alone, tuned)), clicks),
         )

@@ -19,6 +19,9 @@ class Visit:
 
     def run(self):
         self.app.run()
+        if not self.app.button and not self.app.exception:
+            # After a run of the stage alone, AppTest has forgotten the controls that a browser keeps.
+            self.app.run()
         assert not self.app.exception, self.app.exception[0].stack_trace
         return self
 

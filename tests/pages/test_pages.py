@@ -38,6 +38,12 @@ def test_a_second_quick_click_does_not_bring_back_what_a_box_held_before():
     assert (visit.scene.n, visit.scene.truth) == (21, pytest.approx([1 / 6] * 6))
 
 
+def test_flips_that_redraw_only_the_stage_still_reach_the_address_and_undo():
+    visit = Visit("coin").click("Flip", "Flip", "Heads")
+    assert saved.from_link(visit.app.query_params["scene"]).scene.n == visit.scene.n == 13
+    assert visit.click("Undo").scene.n == 12
+
+
 def test_a_row_that_does_not_sum_to_one_is_refused_then_normalised():
     visit = Visit("hmm")
     before = visit.scene

@@ -1,5 +1,7 @@
 """EM, Iterations: E-steps and M-steps in turn, driving γ, the curves and the parameters together."""
 
+from functools import cache
+
 import numpy as np
 
 from core.plots import style
@@ -37,6 +39,8 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
     axes, likelihood, q = timeline.layout(), climb.likelihood(), climb.q()
     before, after, bound = climb.before, climb.after, climb.bound
 
+    table = cache(parameters.table)
+
     def gamma_chart(t: int | None) -> Panel:
         """γ under θ_t, or an even blur before any E-step."""
         binned = (
@@ -51,24 +55,32 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
         )
         return timeline.chart(alt, timeline.probabilities(lane, binned), layout=axes, pick=None)
 
-    def mark(t: int, value: float, role: str, symbol: str = "circle") -> style.Spec:
-        return style.dots([t], [value], role, symbol=symbol, size=12, cliponaxis=False)
+    def curves(t: int, after_m_step: bool) -> dict[str, Panel]:
+        """The curves up to θ_t. Every frame has the same marks, some of them empty, so that they only move."""
+        done, coming = [t] * after_m_step, [t + 1] * (t < trace.n_iterations and not after_m_step)
+        big: style.Spec = {"size": 12, "cliponaxis": False}
+        reached = (
+            style.dots([t], [trace.objective[t]], climb.role, **big),
+            style.dots(done, [bound[t - 1]], "q", symbol="line-ew", **big),
+        )
+        stepped = (
+            style.line(done * 2, [before[t - 1], after[t - 1]], "q", width=3),
+            style.dots(done, [after[t - 1]], "q", **big),
+            style.dots(coming, before[t : t + 1].tolist(), "q", symbol="circle-open", **big),
+        )
+        return {"likelihood": uncovered(likelihood, t, *reached), "q": uncovered(q, t + 0.5, *stepped)}
 
     def both_steps(t: int, last_shown: int) -> list[Frame]:
         shared: dict[str, Panel] = {"timeline": gamma_chart(t - 1), "cell": parameters.arithmetic(t)}
         skipped = f"(On from iteration {last_shown}, skipping ahead.) " * (t > last_shown + 1)
         e_step: dict[str, Panel] = {
-            "likelihood": uncovered(likelihood, t - 1, mark(t - 1, trace.objective[t - 1], climb.role)),
-            "q": uncovered(q, t - 0.5, mark(t, before[t - 1], "q", "circle-open")),
-            "table": parameters.table(t - 1),
+            **curves(t - 1, after_m_step=False),
+            "table": table(t - 1),
             "words": sentence(skipped + story.e_step(climb, t)),
         }
-        rise = style.line([t, t], [before[t - 1], after[t - 1]], "q", width=3)
-        reached = [mark(t, trace.objective[t], climb.role), mark(t, bound[t - 1], "q", "line-ew")]
         m_step: dict[str, Panel] = {
-            "likelihood": uncovered(likelihood, t, *reached),
-            "q": uncovered(q, t + 0.5, rise, mark(t, after[t - 1], "q")),
-            "table": parameters.table(t),
+            **curves(t, after_m_step=True),
+            "table": table(t),
             "words": sentence(
                 f"{story.m_step(climb, scene.setup, t)} {story.ending(climb) * (t == trace.n_iterations)}"
             ),
@@ -93,11 +105,10 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
             Film(film_key(scene), frames, 0, max(60, min(350, 9000 // len(frames))), "Iteration"),
         )
 
-    opening = {
+    opening: dict[str, Panel] = {
         "timeline": gamma_chart(None),
-        "likelihood": uncovered(likelihood, 0, mark(0, trace.objective[0], climb.role)),
-        "q": uncovered(q, 0),
-        "table": parameters.table(0),
+        **curves(0, after_m_step=False),
+        "table": table(0),
         "cell": note(parameters.legend),
         "words": sentence(story.START),
     }

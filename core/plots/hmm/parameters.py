@@ -90,24 +90,29 @@ class Parameters:
             f"<th>{name}" for names in self.columns.values() for name in names
         )
 
+    @cached_property
+    def _blank_table(self) -> str:
+        """The table with a {} for each cell's shade and one for its number, row by row."""
+        rows = []
+        for j, name in enumerate(self.run.names):
+            rows.append(f"<tr style=--c:var(--{style.state(j)})><th>{of_state(j, short_name(name, 8))}")
+            for part, columns in self.columns.items():
+                for k in range(len(columns)):
+                    true = f"<small>{self.truth[part][j][k]}</small>" if self.truth else ""
+                    button = pick("cell", (part, j, k), "{}" + true, chosen=(part, j, k) == self.cell)
+                    rows.append(f"<td class=h{{}}>{button}")
+        return f'<table class="pc-parameters">{self._head}<tbody>{"".join(rows)}</table>'
+
     def table(self, t: int) -> str:
         """θ after t iterations, with the true value under each where it is known."""
-        values, rows = tables(self.run.model(t)), []
-        spelled = {part: self._spelled(part, table) for part, table in values.items()}
-        for j, name in enumerate(self.run.names):
-            cells = [f"<tr style=--c:var(--{style.state(j)})><th>{of_state(j, short_name(name, 8))}"]
-            for part, table in values.items():
-                shades = (
-                    np.ceil(5 * table[j] - 0.25).astype(int).tolist()
-                    if self._is_chance(part)
-                    else [0] * table.shape[1]
-                )
-                for k, (words, shade) in enumerate(zip(spelled[part][j], shades, strict=True)):
-                    true = f"<small>{self.truth[part][j][k]}</small>" if self.truth else ""
-                    button = pick("cell", (part, j, k), words + true, chosen=(part, j, k) == self.cell)
-                    cells.append(f"<td class=h{shade}>{button}")
-            rows.append("".join(cells))
-        return f'<table class="pc-parameters">{self._head}<tbody>{"".join(rows)}</table>'
+        values = tables(self.run.model(t))
+        shades = np.hstack(
+            [np.ceil(5 * table - 0.25) * self._is_chance(part) for part, table in values.items()]
+        )
+        numbers = np.hstack(
+            [np.array(self._spelled(part, table), dtype=object) for part, table in values.items()]
+        )
+        return self._blank_table.format(*np.dstack([shades.astype(int), numbers]).ravel())
 
     @property
     def legend(self) -> str:
@@ -148,7 +153,7 @@ class Parameters:
     def _counted(self, t: int) -> tuple[str, str, str, str, float]:
         (part, j, k), order = self.cell, self.run.order
         counts, old = self.run.trace.counts[t - 1], self.run.trace.models[t - 1]
-        alphas, row = self.scene.setup.alphas(), order[j]
+        alphas, row = self.scene.setup.alphas, order[j]
         if part == "pi":
             number, expected, alpha, at = "13.18", counts.start, alphas["pi"], row
         elif part == "A":

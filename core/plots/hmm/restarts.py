@@ -101,7 +101,7 @@ def _size_panels(sizes: list[Size]) -> tuple[dict[str, Panel], str]:
 
 
 def restarts_view(scene: HmmScene, found: Restarts, sizes: list[Size]) -> Board:
-    flat = all((alpha == 1).all() for alpha in scene.setup.alphas().values())
+    flat = all((alpha == 1).all() for alpha in scene.setup.alphas.values())
     name, role = ("ln p(X)", "data") if flat else ("ln p(X) + ln p(θ)", "posterior")
     panels, verdict = _size_panels(sizes)
     words = (

@@ -41,7 +41,7 @@ def e_step(climb: Climb, t: int) -> str:
 def _unused(climb: Climb, setup: Setup, t: int) -> str:
     run = climb.run
     counts, old = run.trace.counts[t - 1], run.trace.models[t - 1]
-    alphas = setup.alphas()
+    alphas = setup.alphas
     rows = {
         "A": (counts.exits(old) + (alphas["A"] - 1)).sum(axis=1),
         "emission": counts.occupancy + (alphas["emission"].max() - 1),

@@ -62,7 +62,7 @@ def _chart(scene: CoinScene, summary: Summary, pinned: list[Beta]) -> Chart:
     others = [
         curves.peak(belief, span) for belief in (prior, likelihood, *pinned) if min(belief.a, belief.b) >= 1
     ]
-    top = 1.1 * max(height, min(max(others), 3 * height), 1.5)
+    top = style.steady(1.04 * max(height, min(max(others), 3 * height), 1.5))
 
     def drawn(belief: Beta, points: int = 160) -> tuple[np.ndarray, np.ndarray]:
         return curves.curve(belief, span, 1.2 * top, points)

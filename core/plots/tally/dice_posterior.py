@@ -39,7 +39,13 @@ def _stacks(scene: DiceScene) -> Chart:
     }
     x = _face_axis(scene)
     x |= {key: x[key][:: -(-faces.size // 8)] for key in ("tickvals", "ticktext")}
-    y = style.axis("", (0, 1.05 * scene.posterior.alpha.max()), grid=True, exponentformat="SI", minexponent=3)
+    y = style.axis(
+        "",
+        (0, style.steady(1.02 * scene.posterior.alpha.max())),
+        grid=True,
+        exponentformat="SI",
+        minexponent=3,
+    )
     figure = style.layout(x, y, "Counts", legend=True, margin={"l": 38, "r": 2}, barmode="stack")
     return Chart(
         "Counts",
@@ -70,7 +76,7 @@ def _marginals(
     faces, values = np.arange(len(scene.labels)), estimates(scene.counts, scene.alpha)
     reach = [end for belief in posteriors for end in curves.bulk(belief, 3.5)]
     low, high = style.padded([*reach, *values["ML"], *np.concatenate(regions).ravel()], 0.02, 0.02)
-    span = max(low, 0.0), min(high, 1.0)
+    span = curves.rounded(max(low, 0.0), min(high, 1.0))
     widest = [
         max(curves.peak(old, span), curves.peak(new, span))
         for old, new in zip(priors, posteriors, strict=True)

@@ -47,3 +47,16 @@ export function drawChart(Plotly, element, { traces, layout }, look, [width, hei
   if (sized.showlegend) sized.margin.t += extraLegendHeight(traces, sized);
   return Plotly.react(element, themed(traces, look), sized, CONFIG);
 }
+
+const PLACES = new Set(["x", "y", "text", "textposition"]);
+const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+const styleOf = (trace) => JSON.stringify(Object.entries(trace).filter(([key]) => !PLACES.has(key)));
+
+export const hasOnlyMoved = (now, before) => now.type !== "heatmap" && styleOf(now) === styleOf(before);
+
+// Redraws just these traces, and leaves the axes, the legend and the rest as they are.
+export function moveTraces(Plotly, element, traces, indices) {
+  const data = indices.map((at) => structuredClone(Object.fromEntries(Object.entries(traces[at]).filter(([key]) => PLACES.has(key)))));
+  // The promise is rejected when the next move overtakes this one.
+  Plotly.animate(element, { data, traces: indices }, AT_ONCE).catch(() => {});
+}

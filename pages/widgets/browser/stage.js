@@ -1,6 +1,6 @@
 // Lays out a board, redraws the panels that changed, and reports what was picked.
 
-import { drawChart, lookOf } from "./figures.js";
+import { drawChart, hasOnlyMoved, lookOf, moveTraces } from "./figures.js";
 import { Player } from "./player.js";
 import { listenForKeys } from "./keys.js";
 
@@ -90,7 +90,6 @@ export class Stage {
   plot(cell, chart, look, size) {
     const { pool } = this.board;
     const text = (id) => (this.texts[id] ??= JSON.stringify(pool[id]));
-    const wanted = [look.id, ...size, text(chart.layout), ...chart.traces.map(text)];
     const fresh = !cell.plot;
     if (fresh) {
       this.empty(cell);
@@ -99,10 +98,21 @@ export class Stage {
     }
     cell.chart = chart;
     cell.plot.ariaLabel = `${chart.name}. ${pool[chart.alt]}`;
-    if (cell.drawn?.length === wanted.length && cell.drawn.every((part, at) => part === wanted[at])) return;
-    cell.drawn = wanted;
-    const figure = { traces: chart.traces.map((id) => pool[id]), layout: pool[chart.layout] };
-    drawChart(this.Plotly, cell.plot, figure, look, size.map((pixels) => Math.max(pixels, 120)));
+    const before = cell.drawn;
+    const setting = [look.id, ...size, chart.traces.length, text(chart.layout)].join();
+    const traces = chart.traces.map((id) => pool[id]);
+    const now = (cell.drawn = { setting, traces, texts: chart.traces.map(text) });
+    if (before?.setting === setting) {
+      const changed = [...traces.keys()].filter((at) => now.texts[at] !== before.texts[at]);
+      if (!changed.length) return;
+      if (changed.every((at) => hasOnlyMoved(traces[at], before.traces[at]))) {
+        // A bar may stand on one that moved.
+        const moved = [...traces.keys()].filter((at) => changed.includes(at) || traces[at].type === "bar");
+        return moveTraces(this.Plotly, cell.plot, traces, moved);
+      }
+    }
+    const roomy = size.map((pixels) => Math.max(pixels, 90));
+    drawChart(this.Plotly, cell.plot, { traces, layout: pool[chart.layout] }, look, roomy);
     if (fresh) this.listen(cell);
   }
 
