@@ -10,27 +10,24 @@ from core.lessons.bundled import Script
 from core.scenes import saved
 from core.scenes.catalogue import first_scene
 from core.scenes.tally import CoinScene
+from tests.manual import examples
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
-
-
-@pytest.mark.parametrize("code", [*blocks("python.md", "python"), *blocks("data.md", "python")])
+@pytest.mark.parametrize("code", [*examples("python.md", "python"), *examples("data.md", "python")])
 def test_python_examples_run(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
 
 
 def test_the_example_scene_opens():
-    assert saved.from_file(blocks("sharing.md", "json")[0].encode()).scene.counts.tolist() == [3, 1]
+    assert saved.from_file(examples("sharing.md", "json")[0].encode()).scene.counts.tolist() == [3, 1]
 
 
 def test_the_example_lesson_works():
-    [step] = msgspec.toml.decode(blocks("architecture.md", "toml")[0], type=Script).steps
+    [step] = msgspec.toml.decode(examples("architecture.md", "toml")[0], type=Script).steps
     assert step.reveal.applied(step.applied(saved.Shot("coin", first_scene(CoinScene)))).scene.outcomes == "H"
 
 

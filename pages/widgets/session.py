@@ -145,7 +145,8 @@ class Session:
         fitted, answers = self.controls_fit and self.complaint is None, list[object]()
         self.attempt("notice", lambda: answers.append(action()))
         self.controls_fit = fitted and answers == [True]
-        st.rerun(STAGE_FRAGMENT if self.controls_fit else "app")
+        if self.controls_fit:
+            st.rerun(STAGE_FRAGMENT)
 
     def refusal(self, control: str) -> InputError | None:
         return self.complaint[1] if self.complaint and self.complaint[0] == control else None

@@ -34,10 +34,12 @@ class User:
     def __init__(self, socket):
         self.socket, self.page, self.query, self.settings = socket, "", "", None
         # Like a browser, it keeps large messages, and the server then sends only their hashes.
-        self.kept, self.elements, self.errors = {}, [], []
+        self.kept, self.errors = {}, []
+        # By their place on the page: those on screen, and those that the current run has sent.
+        self.elements, self.sent = {}, {}
 
     def shown(self, kind):
-        return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
+        return [getattr(element, kind) for element in self.elements.values() if element.HasField(kind)]
 
     @property
     def buttons(self):
@@ -55,7 +57,7 @@ class User:
         )
 
     async def open(self, page, scene=None):
-        self.page = page
+        self.page, self.page_hash = page, ""
         self.query = f"scene={saved.to_link(saved.Shot(page, scene))}" if scene else ""
         return await self._rerun()
 
@@ -68,6 +70,7 @@ class User:
     async def _rerun(self, *changed):
         request = {
             "page_name": self.page,
+            "page_script_hash": self.page_hash,
             "query_string": self.query,
             "widget_states": {"widgets": changed},
             "cached_message_hashes": list(self.kept),
@@ -78,7 +81,9 @@ class User:
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             if message.HasField("ref_hash"):
+                place = list(message.metadata.delta_path)
                 message = earlier.get(message.ref_hash) or self.kept[message.ref_hash]
+                message.metadata.delta_path[:] = place
             if message.metadata.cacheable:
                 self.kept[message.hash] = message
             if self._ends_run(message):
@@ -87,15 +92,19 @@ class User:
     def _ends_run(self, message):
         match message.WhichOneof("type"):
             case "new_session":
-                self.elements, self.settings = [], message.new_session
+                self.sent, self.settings = {}, message.new_session
+            case "navigation":
+                self.page_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self.query = message.page_info_changed.query_string
             case "delta":
                 element = message.delta.new_element
-                self.elements.append(element)
+                self.sent[tuple(message.metadata.delta_path)] = element
                 if element.HasField("exception") or element.alert.format == Alert.ERROR:
                     self.errors.append(element.alert.body or element.exception.type)
             case "script_finished":
+                whole_page = message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+                self.elements = self.sent if whole_page else self.elements | self.sent
                 return message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
         return False
 

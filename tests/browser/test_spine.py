@@ -1,7 +1,11 @@
 """The main job from a cold start, and what the stage promises."""
 
+import io
 import re
 
+import numpy as np
+import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from pages.widgets.session import TITLES
@@ -115,3 +119,24 @@ def test_automatic_flipping_plays_pauses_and_is_one_step_to_undo(tab):
     expect(tab.stage).to_contain_text(re.compile(r"1[4-9] flips|[2-9]\d flips"))
     tab.click("Pause", "Undo")
     tab.sees("10 flips: 7 heads")
+
+
+@pytest.mark.parametrize(
+    ("page", "view"), [("coin", "Posterior"), ("dice", "Posterior"), ("em", "Iterations"), ("priors", "Risk")]
+)
+def test_a_chart_that_was_only_moved_looks_like_one_drawn_afresh(tab, page, view):
+    def picture():
+        tab.page.mouse.move(0, 0)
+        shot = tab.stage.locator(".pc-grid").screenshot(animations="disabled")
+        return np.asarray(Image.open(io.BytesIO(shot)).convert("L"), dtype=int)
+
+    tab.open(page)
+    if view == "Risk":
+        tab.view(view)
+    if view == "Posterior":
+        tab.click("×100")
+    for _ in range(5):
+        tab.press("PageDown")
+    moved = picture()
+    tab.open(tab.page.url)
+    assert (np.abs(picture() - moved) > 40).sum() < 50
