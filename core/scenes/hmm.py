@@ -171,6 +171,10 @@ class HmmScene(Scene, frozen=True, kw_only=True):
 
 def generate(model: Model, names: tuple[str, ...], labels: tuple[str, ...], length: int, seed: int) -> Record:
     x, z = model.hmm.sample(length, np.random.default_rng(seed))
+    if model.family == "numbers":
+        # Measured to a thousandth of the narrowest spread: readable, and a third of the length in a link.
+        decimals = 3 - int(np.floor(np.log10(min(variance for _, variance in model.emission)) / 2))
+        x = np.round(x, decimals) if decimals < 16 else x
     labels = (labels or numbered(model.width)) if model.family == "symbols" else ()
     return Record(values=Series(x), labels=labels, states=Series(z), state_names=names, truth=model)
 

@@ -30,11 +30,7 @@ def model_editor(
         ),
     }
     for part, label in labels.items():
-        box = (
-            st.text_input
-            if part == "pi"
-            else partial(st.text_area, height=44 + 19 * min(max(model.n_states, 2), 5) + 14)
-        )
+        box = st.text_input if part == "pi" else partial(st.text_area, height="content")
         layout.weights(
             ui, box, label, model.spelled(part), partial(retype, part=part), key=f"table {key} {part}"
         )

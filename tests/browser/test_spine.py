@@ -122,21 +122,25 @@ def test_automatic_flipping_plays_pauses_and_is_one_step_to_undo(tab):
 
 
 @pytest.mark.parametrize(
-    ("page", "view"), [("coin", "Posterior"), ("dice", "Posterior"), ("em", "Iterations"), ("priors", "Risk")]
+    ("page", "view"),
+    [
+        *(("coin", "Posterior"), ("dice", "Posterior"), ("dice", "Likelihood"), ("hmm", "Trellis")),
+        *(("em", "Iterations"), ("em", "Lower bound"), ("priors", "Risk"), ("priors", "Smoothing")),
+    ],
 )
 def test_a_chart_that_was_only_moved_looks_like_one_drawn_afresh(tab, page, view):
     def picture():
         tab.page.mouse.move(0, 0)
-        shot = tab.stage.locator(".pc-grid").screenshot(animations="disabled")
+        shot = tab.stage.locator(".pc-grid").screenshot(mask=[tab.stage.locator(".pc-text")])
         return np.asarray(Image.open(io.BytesIO(shot)).convert("L"), dtype=int)
 
     tab.open(page)
-    if view == "Risk":
+    if view not in ("Posterior", "Iterations"):
         tab.view(view)
     if view == "Posterior":
         tab.click("×100")
     for _ in range(5):
-        tab.press("PageDown")
+        tab.press("PageUp" if page == "hmm" else "PageDown")
     moved = picture()
     tab.open(tab.page.url)
     assert (np.abs(picture() - moved) > 40).sum() < 50

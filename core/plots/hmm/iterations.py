@@ -56,8 +56,8 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
         return timeline.chart(alt, timeline.probabilities(lane, binned), layout=axes, pick=None)
 
     def curves(t: int, after_m_step: bool) -> dict[str, Panel]:
-        """The curves up to θ_t. Every frame has the same marks, some of them empty, so that they only move."""
-        done, coming = [t] * after_m_step, [t + 1] * (t < trace.n_iterations and not after_m_step)
+        """The curves up to θ_t. Every frame has the same marks, some of them nowhere, so that they only move."""
+        done, coming = ([t], [np.nan]) if after_m_step else ([np.nan], [t + 1])
         big: style.Spec = {"size": 12, "cliponaxis": False}
         reached = (
             style.dots([t], [trace.objective[t]], climb.role, **big),
@@ -66,21 +66,23 @@ def iterations(scene: HmmScene, run: Run, report: Report = silent) -> Board:
         stepped = (
             style.line(done * 2, [before[t - 1], after[t - 1]], "q", width=3),
             style.dots(done, [after[t - 1]], "q", **big),
-            style.dots(coming, before[t : t + 1].tolist(), "q", symbol="circle-open", **big),
+            style.dots(coming, [before[min(t, before.size - 1)]], "q", symbol="circle-open", **big),
         )
         return {"likelihood": uncovered(likelihood, t, *reached), "q": uncovered(q, t + 0.5, *stepped)}
 
     def both_steps(t: int, last_shown: int) -> list[Frame]:
-        shared: dict[str, Panel] = {"timeline": gamma_chart(t - 1), "cell": parameters.arithmetic(t)}
+        shared: dict[str, Panel] = {"timeline": gamma_chart(t - 1)}
         skipped = f"(On from iteration {last_shown}, skipping ahead.) " * (t > last_shown + 1)
         e_step: dict[str, Panel] = {
             **curves(t - 1, after_m_step=False),
             "table": table(t - 1),
+            "cell": parameters.arithmetic(t, done=False),
             "words": sentence(skipped + story.e_step(climb, t)),
         }
         m_step: dict[str, Panel] = {
             **curves(t, after_m_step=True),
             "table": table(t),
+            "cell": parameters.arithmetic(t),
             "words": sentence(
                 f"{story.m_step(climb, scene.setup, t)} {story.ending(climb) * (t == trace.n_iterations)}"
             ),

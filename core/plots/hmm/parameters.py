@@ -118,8 +118,8 @@ class Parameters:
     def legend(self) -> str:
         return "Choose a cell to see its arithmetic." + " Small figures are the truth." * bool(self.truth)
 
-    def arithmetic(self, t: int) -> str:
-        """How the M-step of iteration t gets the chosen cell."""
+    def arithmetic(self, t: int, *, done: bool = True) -> str:
+        """How the M-step of iteration t gets the chosen cell. Until it is `done`, only the counts are in."""
         (part, j, k), run = self.cell, self.run
         new, state = tables(run.model(t))[part][j, k], named(run.names, j)
         target = {"pi": "", "A": named(run.names, k) if k < len(run.names) else "stop"}.get(part)
@@ -141,6 +141,8 @@ class Parameters:
         number, rule, top, bottom, total = self._counted(t) if self._is_chance(part) else self._weighted(t)
         if total == 0:
             return equation(number, "No expected counts, so it keeps its value", f"{left} = {result}")
+        if not done:
+            return equation(number, f"For the next M-step: {rule}", f"{left} = {fraction(top, bottom)} = ?")
         floored = (
             part == "emission"
             and self.scene.model.family == "numbers"
@@ -184,7 +186,7 @@ class Parameters:
             number, rule, top = "13.20", "Σ γ x / Σ γ", counts.emissions.mean[row] * total
         else:
             number, rule, top = "13.21", "Σ γ (x − mean)² / Σ γ", counts.emissions.scatter[row]
-        return number, f"A weighted average, {maths(rule)}", _expected(top), _expected(total), total
+        return number, maths(rule), _expected(top), _expected(total), total
 
     def _is_floored(self, t: int, variance: float) -> bool:
         counts, row = self.run.trace.counts[t - 1], self.run.order[self.cell[1]]

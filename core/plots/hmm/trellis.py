@@ -28,7 +28,7 @@ class Trellis:
     def _edges(self, into: list[int], **look: Any) -> Spec:
         j, k = np.nonzero(self.model.A)
         n = np.repeat(into, j.size)
-        return style.segments(n - 0.36, np.tile(j, len(into)), n - 0.13, np.tile(k, len(into)), **look)
+        return style.segments(n - 0.45, np.tile(j, len(into)), n - 0.13, np.tile(k, len(into)), **look)
 
     def chart(self, forward_to: int, backward_to: int, at: int, active_into: int) -> Chart:
         """α̂ is known up to `forward_to`, and β̂ back to `backward_to`. Discs grow with α̂, then with γ."""
@@ -38,7 +38,7 @@ class Trellis:
         if active_into in steps[1:]:
             traces.append(self._edges([active_into], role="ink", width=1.8 if K <= MOST_NUMBERED else 0.6))
         traces.append(
-            style.area(at + np.array([-0.13, 0.64, 0.64, -0.13]), [-0.6, -0.6, K - 0.4, K - 0.4], "muted", 12)
+            style.area(at + np.array([-0.13, 0.55, 0.55, -0.13]), [-0.6, -0.6, K - 0.4, K - 0.4], "muted", 12)
         )
         for k in range(K):
             known = [messages.alpha[n][k] + (messages.beta[n][k] if n >= backward_to else 0) for n in steps]
@@ -159,7 +159,7 @@ def trellis(scene: HmmScene, inference: Inference) -> Board:
     ]
     tables = f"{min(4.8 + 1.5 * scene.model.n_states, 10.6):g}em"
     return Board(
-        {"trellis trellis": "minmax(0, 1fr)", "sums sums": "minmax(6.3em, auto)", "gamma xi": tables},
+        {"trellis trellis": "minmax(0, 1fr)", "sums sums": "minmax(6.7em, auto)", "gamma xi": tables},
         "minmax(0, 2fr) minmax(0, 3.4fr)",
         {"gamma": view.gamma(), "xi": view.xi()},
         Film(

@@ -122,9 +122,10 @@ def simplex(scene: DiceScene) -> Board:
     return Board(
         {
             "run run run": "min-content",
+            "above above above": "minmax(0, 1fr)",
             "prior likelihood posterior": "minmax(0, min(22em, 25vw))",
             "prior_maths likelihood_maths posterior_maths": "min-content",
-            "words words words": "minmax(min-content, 1fr)",
+            "words words words": "minmax(min-content, 3fr)",
         },
         "repeat(3, minmax(0, 1fr))",
         {

@@ -50,13 +50,18 @@ export function drawChart(Plotly, element, { traces, layout }, look, [width, hei
 
 const PLACES = new Set(["x", "y", "text", "textposition"]);
 const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
-const styleOf = (trace) => JSON.stringify(Object.entries(trace).filter(([key]) => !PLACES.has(key)));
+const parts = (trace, places) => Object.entries(trace).filter(([key]) => PLACES.has(key) === places);
 
-export const hasOnlyMoved = (now, before) => now.type !== "heatmap" && styleOf(now) === styleOf(before);
+// Plotly hides a trace that has no points, and only a full drawing brings it back.
+const canMove = (trace) => trace.type !== "heatmap" && trace.x.length !== 0;
 
-// Redraws just these traces, and leaves the axes, the legend and the rest as they are.
-export function moveTraces(Plotly, element, traces, indices) {
-  const data = indices.map((at) => structuredClone(Object.fromEntries(Object.entries(traces[at]).filter(([key]) => PLACES.has(key)))));
+export const hasOnlyMoved = (now, before) =>
+  canMove(now) && canMove(before) && JSON.stringify(parts(now, false)) === JSON.stringify(parts(before, false));
+
+// Leaves the axes, the legend and any heatmap as they are. The other traces are all named, to keep their order.
+export function moveTraces(Plotly, element, traces, changed) {
+  const indices = [...traces.keys()].filter((at) => canMove(traces[at]));
+  const data = indices.map((at) => (changed.includes(at) ? structuredClone(Object.fromEntries(parts(traces[at], true))) : {}));
   // The promise is rejected when the next move overtakes this one.
   Plotly.animate(element, { data, traces: indices }, AT_ONCE).catch(() => {});
 }

@@ -106,9 +106,7 @@ export class Stage {
       const changed = [...traces.keys()].filter((at) => now.texts[at] !== before.texts[at]);
       if (!changed.length) return;
       if (changed.every((at) => hasOnlyMoved(traces[at], before.traces[at]))) {
-        // A bar may stand on one that moved.
-        const moved = [...traces.keys()].filter((at) => changed.includes(at) || traces[at].type === "bar");
-        return moveTraces(this.Plotly, cell.plot, traces, moved);
+        return moveTraces(this.Plotly, cell.plot, traces, changed);
       }
     }
     const roomy = size.map((pixels) => Math.max(pixels, 90));
