@@ -11,7 +11,7 @@ from core.data.header import split_header
 from core.data.observations import MAX_COLUMNS, Kind, NeedsChoice, Observations, check_bytes
 from core.data.reading import Grid, Reading, quoted
 from core.data.table import without_totals
-from core.data.tallies import turned_upright, typed_tally
+from core.data.tallies import bare_totals, turned_upright, typed_tally
 from core.data.text import decode, text_grid
 from core.data.workbook import workbook_grid
 from core.errors import InputError
@@ -79,7 +79,7 @@ def _read_workbook(data: bytes, reading: Reading) -> Observations:
 
 
 def _read_text(text: str, reading: Reading) -> Observations:
-    tally = typed_tally(text) if reading.kind in ("coin", "die") else None
+    tally = (typed_tally(text) or bare_totals(text, reading)) if reading.kind in ("coin", "die") else None
     return _read_grid(tally or text_grid(text, reading), reading)
 
 

@@ -41,6 +41,25 @@ def typed_tally(text: str) -> Grid | None:
     return None
 
 
+def bare_totals(text: str, reading: Reading) -> Grid | None:
+    """One line of numbers that could hardly be faces, as "3246, 3449, 2897": perhaps each face's count."""
+    counts = re.split(r"[ ,;\t]+", tidy(text)) if len(text) < 400 and "\n" not in text.strip() else []
+    if reading.kind != "die" or not 3 <= len(counts) <= MAX_FACES or not all(map(str.isdecimal, counts)):
+        return None
+    sizes = sorted(map(int, counts))
+    middle = sizes[(len(sizes) - 1) // 2]
+    if middle <= 6 or (middle > MAX_FACES and not "".join(counts).strip("123456")):
+        return None
+    question = f"Are these the counts of faces 1 to {len(counts)}?"
+    if not reading.either(
+        "totals", question, "Yes, counts", "No, rolls", None if middle > MAX_FACES else False
+    ):
+        return None
+    return Grid(
+        [HEADER, *([str(face), count] for face, count in enumerate(counts, start=1))], [1] * (len(counts) + 1)
+    )
+
+
 def turned_upright(grid: Grid, reading: Reading) -> Grid:
     """A row of faces over a row of counts becomes two columns; any other grid is returned as it is."""
     filled = [i for i, row in enumerate(grid.rows[:10]) if any(row)]

@@ -58,6 +58,8 @@ class Board:
     columns: str
     panels: dict[str, Panel] = field(default_factory=dict)
     film: Film | None = None
+    # The height in em that the charts must have, even at the cost of smaller type.
+    room: float = 0
 
     def at(self, position: float | None = None) -> dict[str, Panel]:
         """Every panel, as it stands in the frame nearest to `position`."""
@@ -125,6 +127,7 @@ def encode(board: Board) -> bytes:
             "columns": board.columns,
             "panels": pool.panels(board.panels),
             "film": film,
+            "room": board.room,
             "pool": [msgspec.Raw(item) for item in pool.items],
             "palette": PALETTE,
         }

@@ -17,7 +17,7 @@ def _special(value: float) -> str:
 
 def _scientific(mantissa: str, exponent: int) -> str:
     power = f"10{str(exponent).translate(_RAISED)}"
-    return power if mantissa == "1" else f"{_signed(mantissa)} × {power}"
+    return power if mantissa == "1" else f"{_signed(mantissa)}\xa0×\xa0{power}"
 
 
 def short(value: float, figures: int = 3) -> str:
@@ -34,8 +34,12 @@ def short(value: float, figures: int = 3) -> str:
 
 
 def count(value: float) -> str:
-    """A real or imagined count, exact to the 0.001 that a pseudo-count can be."""
-    return short(value, 4) if abs(value) < 1 else _signed(f"{value:,.3f}".rstrip("0").rstrip("."))
+    """A real or imagined count, exact to the 0.001 that a pseudo-count can be.
+
+    Counts stand in lists such as Beta(a, b), so a thin space parts their thousands.
+    """
+    whole = f"{value:,.3f}".rstrip("0").rstrip(".").replace(",", "\u202f")
+    return short(value, 4) if abs(value) < 1 else _signed(whole)
 
 
 def fixed(value: float, decimals: int = 2) -> str:

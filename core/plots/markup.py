@@ -114,7 +114,7 @@ def pick(field: str, value: object, content: str, *, chosen: bool = False, name:
 def balance(real_count: float, imagined_count: float, noun: str) -> str:
     """Real and imagined counts on one bar, with the weight that each has in the mean."""
     weight = imagined_count / (real_count + imagined_count)
-    left = f"{digits.count(real_count)} real {noun}s · weight {digits.chance(1 - weight)}"
+    left = f"{digits.count(real_count)} real {noun}{'s' * (real_count != 1)} · weight {digits.chance(1 - weight)}"
     right = f"weight {digits.chance(weight)} · {digits.count(imagined_count)} imagined"
     return (
         f'<div class="pc-balance">{tint("data", left)} <span class="pc-bar">'

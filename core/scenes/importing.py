@@ -90,7 +90,7 @@ def into_hmm(seen: Observations, scene: HmmScene, family: Family) -> HmmScene:
         like = Model.plain(family, 1, len(labels) or 1)
         model, names = Model.of(data_start(like.hmm, record.sequences, states)), numbered(states, "state ")
     record = _with_true_states(record, seen, model, names)
-    return scene.with_record(record, model, names if model is scene.model else record.state_names or names)
+    return scene.with_record(record, model, record.state_names or names)
 
 
 def rolls_into_hmm(rolls: DiceScene, scene: HmmScene) -> HmmScene:

@@ -20,7 +20,8 @@ def _link(shot: Shot) -> str | None:
 def read() -> None:
     """Only at the start: later requests may still carry the address from before the last click."""
     if "lesson" in st.query_params:
-        tour.resume(st.query_params["lesson"], st.query_params.get("step", "1"))
+        number = st.query_params.get("step", "1")
+        tour.resume(st.query_params["lesson"], number, answered="answer" in st.query_params)
     if "scene" in st.query_params:
         session().open(saved.from_link(st.query_params["scene"]))
 
@@ -34,7 +35,9 @@ def query() -> dict[str, str]:
     """Without "scene" where the page has none, or where it is too large."""
     place, shot, found = session().place, current_shot(), {}
     if place and isinstance(place.lesson, str) and shot:
-        found = {"lesson": place.lesson, "step": str(place.at + 1)}
+        found = {"lesson": place.lesson, "step": str(place.at + 1)} | (
+            {"answer": "1"} if place.answered else {}
+        )
     if shot and (link := _link(shot)):
         found["scene"] = link
     return found

@@ -102,7 +102,7 @@ class Controls(Generic[S]):
             session().flipping = False
             self.desk.undo()
 
-        action("Undo", step_back, shortcut="U", disabled=not self.desk.past)
+        action("Undo", step_back, shortcut="U", disabled=not self.desk.can_undo)
 
     def widget(
         self, kind: Callable[..., Any], label: str, value: V, change: Callable[[S, V], S], **look: Any

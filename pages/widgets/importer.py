@@ -173,8 +173,9 @@ def dialog() -> None:
         new = _understood(partial(read_text, text, kind), (text, kind), scene, kind)
     with layout.row():
         # Leaving the text box is what sends it; Preview only gives somewhere to click.
-        nothing = st.button("Preview") and file is None and not text.strip()
-        use = st.button("Use these data", type="primary", disabled=new is None)
+        asked = st.button("Preview", type="secondary" if new else "primary", key="Preview")
+        nothing = asked and file is None and not text.strip()
+        use = new is not None and st.button("Use these data", type="primary")
     if nothing:
         st.error("The sequence is empty. Paste or upload at least one observation.")
     if use and new is not None:

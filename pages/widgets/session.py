@@ -44,6 +44,8 @@ class Desk(Generic[S]):
     past: deque[S] = field(default_factory=lambda: deque(maxlen=MAX_UNDO_STEPS))
     # The control that is in mid-drag or mid-run; all of that is one step to undo.
     held_by: str | None = None
+    # A lesson step as it opened. Undo stops here, since the step's words would not fit what came before.
+    floor: S | None = None
     # What the stage's film should jump to, numbered so that it jumps only once.
     cue: tuple[int, float | None] = (0, None)
 
@@ -57,8 +59,12 @@ class Desk(Generic[S]):
         self.held_by = by if held and (changed or same_gesture) else None
         self._cue(scene)
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.past) and not (self.floor is not None and self.scene.same_work(self.floor))
+
     def undo(self) -> None:
-        if self.past:
+        if self.can_undo:
             self.held_by = None
             self._cue(self.past.pop().seen_like(self.scene))
 
@@ -115,10 +121,11 @@ class Session:
     def shot(self, page: PageName) -> Shot:
         return Shot(page, self.desk(KINDS[page]).scene)
 
-    def open(self, shot: Shot) -> None:
+    def open(self, shot: Shot, *, floor: bool = False) -> None:
         """Show a scene on its page, as a step that can be undone."""
         desk = self.desk(type(shot.scene))
         desk.show(shot.scene)
+        desk.floor = shot.scene if floor else desk.floor
         desk.cue = (desk.cue[0] + 1, shot.scene.position)
         self.flipping, self.next_page = False, shot.page
 

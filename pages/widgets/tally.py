@@ -27,9 +27,9 @@ def _same_controls(old: TallyScene, new: TallyScene) -> bool:
 
 def add(ui: Controls[T], change: Callable[[T], T], by: str | None = None) -> bool:
     """More outcomes. Says whether the controls can stay as they are, which they nearly always can."""
-    old, could_undo = ui.scene, bool(ui.desk.past)
+    old, could_undo = ui.scene, ui.desk.can_undo
     ui.desk.show(change(old), by, held=by is not None)
-    return could_undo and _same_controls(old, ui.scene) and not layout.any_popover_open()
+    return could_undo and ui.desk.can_undo and _same_controls(old, ui.scene) and not layout.any_popover_open()
 
 
 def adder(ui: Controls[T], label: str, change: Callable[[T], T], **look: Any) -> None:

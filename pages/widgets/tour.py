@@ -26,21 +26,21 @@ def _step(place: Place) -> Step:
 
 def _go(place: Place) -> None:
     step = _step(place)
-    session().open(step.revealed if place.answered and step.revealed else step.shot)
     session().place = place
+    session().open(step.revealed if place.answered and step.revealed else step.shot, floor=True)
 
 
 def start(lesson: str | Lesson) -> None:
     _go(Place(lesson))
 
 
-def resume(lesson: str, number: str) -> None:
+def resume(lesson: str, number: str, *, answered: bool) -> None:
     """From a link."""
     if lesson not in bundled.scripts():
         raise InputError("This link names a lesson that is not here.")
     if number not in map(str, range(1, len(bundled.scripts()[lesson].steps) + 1)):
         raise InputError("This link names a step that the lesson does not have.")
-    _go(Place(lesson, int(number) - 1))
+    _go(Place(lesson, int(number) - 1, answered))
 
 
 def move(by: int) -> None:
@@ -53,7 +53,7 @@ def answer() -> None:
     if place := session().place:
         session().place = replace(place, answered=True)
         if revealed := _step(place).revealed:
-            session().open(revealed)
+            session().open(revealed, floor=True)
 
 
 def click(direction: int) -> None:
@@ -67,6 +67,8 @@ def click(direction: int) -> None:
 
 def leave() -> None:
     session().place = None
+    for desk in session().desks.values():
+        desk.floor = None
 
 
 def strip() -> None:

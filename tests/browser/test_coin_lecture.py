@@ -34,8 +34,8 @@ def test_guessing_shuffling_and_a_surprise(tab):
     tab.view("History")
     tab.click("Shuffle")
     paths = {trace["name"]: trace["y"] for trace in tab.figure("History")["traces"]}
-    assert paths["mean"] != paths["mean before the shuffle"]
-    assert paths["mean"][-1] == paths["mean before the shuffle"][-1]
+    assert paths["mean"] != paths["unshuffled"]
+    assert paths["mean"][-1] == paths["unshuffled"][-1]
     tab.step(2, "Back")
     tab.sees("after 109 flips")
     tab.click("Use this posterior as the prior")

@@ -62,7 +62,7 @@ def test_earthquakes_and_the_falling_q(tab):
     tab.open("em").preset("Earthquakes")
     tab.sees("published −341.879, computed −341.879")
     tab.step(2)
-    tab.sees("Q goes from −422.48 to −355.43", "to −343.76")
+    tab.sees("Q rises from −422.48 to −355.43", "to −343.76")
     tab.page.keyboard.press("PageDown")
     tab.sees("Q = −358.59 and the entropy H = 14.83 add up to ln p(X) = −343.76", "Q fell from −355.43")
     with tab.answered():
@@ -109,7 +109,7 @@ def test_a_prior_on_the_casino(tab):
     assert np.diff(curves["objective"]).min() > -1e-9
     assert np.diff(curves["ln p(X), right"]).min() < -0.1
     tab.step(2)
-    tab.sees("+ 6 − 1)", "ln p(X) alone goes")
+    tab.sees("+ 6 − 1)", "ln p(X) alone rises")
 
 
 def test_stamps_example(tab):

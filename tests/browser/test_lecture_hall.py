@@ -46,7 +46,7 @@ def test_every_step_of_every_lesson(tab, lesson):
 def test_a_steps_link_opens_it_with_live_controls(tab):
     tab.open(f"{tab.url}/coin?lesson=coin&step=3").click("Tails")
     expect(tab.page.locator(".pc-lesson")).to_contain_text("Three heads")
-    tab.open(tab.page.url).sees("4 flips: 3 heads, 1 tails")
+    tab.open(tab.page.url).sees("4 flips: 3 heads, 1 tail")
     expect(tab.page.get_by_text("step 3 of 9")).to_be_visible()
 
 
@@ -116,3 +116,24 @@ def test_a_phone_never_scrolls_sideways(new_tab, page):
     for view in VIEWS[page][::-1]:
         tab.view(view)
         assert overflow(tab)[1] == 0, view
+
+
+def test_shortcuts_work_after_a_slider_and_not_behind_a_dialog(tab):
+    tab.open("coin")
+    with tab.answered():
+        tab.page.get_by_role("slider", name="a, imagined heads").click()
+    tab.press("h")
+    tab.box("b, imagined tails").fill("5")
+    tab.press("Enter")
+    tab.press("t")
+    tab.click("Keys")
+    tab.page.keyboard.press("f")
+    tab.press("Escape")
+    tab.sees("12 flips: 8 heads, 4 tails", "4 + 5)")
+
+
+@pytest.mark.parametrize(("lesson", "step"), [("dice", 4), ("dice", 6), ("coin", 7)])
+def test_a_presented_lesson_leaves_its_chart_room(tab, lesson, step):
+    tab.open(f"{tab.url}/{lesson}?lesson={lesson}&step={step}&answer=1").press("s")
+    assert tab.stage.locator(".pc-chart").first.bounding_box()["height"] > 200
+    assert overflow(tab) == [0, 0]

@@ -126,6 +126,7 @@ def test_automatic_flipping_plays_pauses_and_is_one_step_to_undo(tab):
     [
         *(("coin", "Posterior"), ("dice", "Posterior"), ("dice", "Likelihood"), ("hmm", "Trellis")),
         *(("em", "Iterations"), ("em", "Lower bound"), ("priors", "Risk"), ("priors", "Smoothing")),
+        *(("hmm", "Sequence"), ("priors", "Washout")),
     ],
 )
 def test_a_chart_that_was_only_moved_looks_like_one_drawn_afresh(tab, page, view):
@@ -135,7 +136,7 @@ def test_a_chart_that_was_only_moved_looks_like_one_drawn_afresh(tab, page, view
         return np.asarray(Image.open(io.BytesIO(shot)).convert("L"), dtype=int)
 
     tab.open(page)
-    if view not in ("Posterior", "Iterations"):
+    if view not in ("Posterior", "Iterations", "Sequence"):
         tab.view(view)
     if view == "Posterior":
         tab.click("×100")

@@ -175,3 +175,18 @@ def test_blank_lines_in_one_column_are_gaps_unless_the_user_says_otherwise():
 
 def test_the_limit_itself_is_read():
     assert read_text("HT" * (MAX_VALUES // 2), "coin").values.sum() == MAX_VALUES // 2
+
+
+def test_a_bare_row_of_totals_is_asked_about_and_never_split_into_rolls():
+    wolf = "3246, 3449, 2897, 2841, 3635, 3932"
+    with pytest.raises(NeedsChoice, match="counts of faces 1 to 6"):
+        read_text(wolf, "die")
+    assert read_text(wolf, "die", answers={"totals": "Yes, counts"}).totals == (
+        3246,
+        3449,
+        2897,
+        2841,
+        3635,
+        3932,
+    )
+    assert [choice.chosen for choice in read_text("12 8 11 9 10 10", "die").choices] == ["No, rolls"]

@@ -93,6 +93,15 @@ def test_a_bad_link_gets_a_message_even_on_the_home_page(query):
     assert "This link" in Visit(**query).errors[0]
 
 
+def test_a_lessons_answer_survives_a_reload_and_undo_stops_at_the_step():
+    visit = Visit(lesson="coin", step="3").go("coin").click("Show answer")
+    again = Visit(**visit.app.query_params).go("coin")
+    assert (again.session.place, again.scene) == (visit.session.place, visit.scene)
+    opened = again.click("Next").scene
+    assert again.click("Heads", "Undo").scene == opened
+    assert next(button for button in again.app.button if button.label == "Undo").disabled
+
+
 def test_a_drag_is_one_step_to_undo():
     desk = Desk(start := first_scene(CoinScene))
     for a, held in ((3.0, True), (4.0, True), (5.0, False)):

@@ -127,10 +127,10 @@ def test_the_bound_touches_at_the_old_parameters_and_peaks_at_the_new(name, alph
         (digits.chance(1.146e-42), "1.15 × 10⁻⁴²"),
         (digits.chance(float("nan")), "undefined"),
         (digits.fixed(-0.001), "0.00"),
-        (digits.count(1e12 + 0.5), "1,000,000,000,000.5"),
+        (digits.count(1e12 + 0.5), "1 000 000 000 000.5".replace(" ", "\u202f")),
         (digits.from_log(-1000 * np.log(10)), "10⁻¹⁰⁰⁰"),
         (digits.open_chance(0.0), "< 10⁻³⁰⁰"),
     ],
 )
 def test_digits(shown, expected):
-    assert shown == expected
+    assert shown.replace("\xa0", " ") == expected

@@ -97,7 +97,7 @@ def _size_panels(sizes: list[Size]) -> tuple[dict[str, Panel], str]:
         )
         return panels, words + "."
     panels["held"] = _size_chart(sizes, "Held-out ln p", "the last quarter, higher is better", tests, by_test)
-    return panels, f"{words}, and held-out likelihood {sizes[by_test].states}."
+    return panels, f"{words}; the held-out data prefer {sizes[by_test].states}."
 
 
 def restarts_view(scene: HmmScene, found: Restarts, sizes: list[Size]) -> Board:
@@ -106,7 +106,7 @@ def restarts_view(scene: HmmScene, found: Restarts, sizes: list[Size]) -> Board:
     panels, verdict = _size_panels(sizes)
     words = (
         f"{len(found.groups[0])} of {len(found.curves)} starts reach the best value found; "
-        f"mirror images, with the states’ names swapped, count as one. {verdict}"
+        f"mirror images count as one. {verdict}"
     )
     return Board(
         {"curves optima": "minmax(0, 3fr)", "bic held": "minmax(0, 2fr)", "words words": "auto"},

@@ -17,10 +17,10 @@ def _pair(role: str, old: float, new: float) -> str:
     """A change, with enough digits to see it."""
     reached = tint(role, digits.fixed(new))
     if abs(new - old) <= 1e-13 * (1 + abs(new)):
-        return f"nowhere from {reached}"
+        return f"stays at {reached}"
     if abs(new - old) < 0.02:
-        return f"{'up' if new > old else 'down'} by {digits.short(abs(new - old), 2)} to {reached}"
-    return f"from {tint(role, digits.fixed(old))} to {reached}"
+        return f"{'rises' if new > old else 'falls'} by {digits.short(abs(new - old), 2)} to {reached}"
+    return f"{'rises' if new > old else 'falls'} from {tint(role, digits.fixed(old))} to {reached}"
 
 
 def e_step(climb: Climb, t: int) -> str:
@@ -58,11 +58,11 @@ def _unused(climb: Climb, setup: Setup, t: int) -> str:
 def m_step(climb: Climb, setup: Setup, t: int) -> str:
     trace, rise = climb.run.trace, _pair("q", climb.before[t - 1], climb.after[t - 1])
     words = (
-        f"{strong('M-step:')} γ holds still and θ moves. Q{climb.plus_prior} goes {rise}, "
+        f"{strong('M-step:')} γ holds still and θ moves. Q{climb.plus_prior} {rise}, "
         f"and ln p(X){climb.plus_prior} {_pair(climb.role, *trace.objective[t - 1 : t + 1])}."
     )
     if climb.has_prior:
-        words += f" ln p(X) alone goes {_pair('data', *trace.log_likelihood[t - 1 : t + 1])}."
+        words += f" ln p(X) alone {_pair('data', *trace.log_likelihood[t - 1 : t + 1])}."
     elif 1 < t < trace.n_iterations and climb.after[t - 1] < climb.after[t - 2] - 0.005:
         words += f" Q ends below the last iteration’s {digits.fixed(climb.after[t - 2])}: each has its own γ."
     return words + _unused(climb, setup, t)

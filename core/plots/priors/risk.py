@@ -18,7 +18,7 @@ SMOOTH, JAGGED = np.linspace(0, 1, 101), np.linspace(0.001, 0.999, 500)
 
 def _small(title: str, span: tuple[float, float], ticks: list[float]) -> style.Spec:
     y = style.axis("", span, grid=True, tickvals=ticks, ticktext=[digits.short(tick, 2) for tick in ticks])
-    x = style.axis("", (0, 1), tickvals=[0, 0.5, 1], ticktext=["0", "true μ = 0.5", "1"])
+    x = style.axis("", (0, 1), tickvals=[0, 0.5, 1], ticktext=["0", "true μ →", "1"])
     return style.layout(x, y, title, margin={"t": 28, "b": 22})
 
 

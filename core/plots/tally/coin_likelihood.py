@@ -94,7 +94,7 @@ def _many_experiments(scene: CoinScene) -> tuple[Chart, str]:
     orders = digits.count_from_log(gammaln(n + 1) - gammaln(m + 1) - gammaln(n - m + 1))
     formula = maths(
         "Bin({} | {}, {}){}= {} × {}^{} × {}^{} = {}",
-        str(m), f"{n:,}", digits.short(mu, 4), "<br>", orders, digits.short(mu, 4), str(m),
+        str(m), str(n), digits.short(mu, 4), "<br>", orders, digits.short(mu, 4), str(m),
         digits.short(1 - mu, 4), str(n - m), digits.from_log(log_chances[m]),
     )  # fmt: skip
     why = note(f"The coefficient {orders} counts the orders that give m = {m}, the likeliest total.")

@@ -26,7 +26,7 @@ from core.scenes.tally import CoinScene
 TRAIL = 6
 PIN_DASHES = ("dot", "dash", "dashdot", "longdash")
 # Each estimate has a lane under the axis, this tall as a share of the curves' height.
-LANE = 0.075
+LANE = 0.095
 
 
 def _trail(scene: CoinScene, summary: Summary) -> list[Beta]:
@@ -73,7 +73,7 @@ def _chart(scene: CoinScene, summary: Summary, pinned: list[Beta]) -> Chart:
     ]
     traces.append(style.line(*drawn(prior), "prior", "prior", dash="dash"))
     if scene.n:
-        traces.append(style.line(*drawn(likelihood), "data", "likelihood (scaled)", dash="dot"))
+        traces.append(style.line(*drawn(likelihood), "data", "scaled likelihood", dash="dot"))
     hover = f"μ = %{{x:.{summary.decimals}f}}"
     traces.append(style.line(*drawn(posterior), "posterior", "posterior", width=3.5, hover=hover))
     for at, (low, high) in enumerate(scene.credible(posterior)):
@@ -150,4 +150,5 @@ def coin_posterior(scene: CoinScene) -> Board:
             "weights": balance(scene.n, scene.strength, scene.NOUN),
             "maths": _formulas(scene, summary),
         },
+        room=18,
     )

@@ -148,4 +148,5 @@ def dice_posterior(scene: DiceScene) -> Board:
             "table": _table(scene, summary, regions),
             "maths": formulas,
         },
+        room=14,
     )

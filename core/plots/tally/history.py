@@ -20,7 +20,7 @@ def _estimate_paths(scene: TallyScene, counts: Ints, ends: tuple[Floats, Floats]
     logarithmic = n[-1] > EVERY_OUTCOME_UP_TO and n[-1] > 30 * n[0]
     title = f"N, the number of {scene.NOUN}s"
     x = (
-        style.log_axis(title, (max(n[0], 1), n[-1]))
+        style.log_axis(f"{title} (log scale)", (max(n[0], 1), n[-1]))
         if logarithmic
         else style.whole_axis(title, (n[0], max(n[-1], n[0] + 1) + 0.5))
     )
@@ -33,7 +33,7 @@ def _estimate_paths(scene: TallyScene, counts: Ints, ends: tuple[Floats, Floats]
     ]
     if scene.unshuffled:
         before = estimates(counts_along(scene, scene.unshuffled), scene.alpha)["mean"][:, face]
-        traces.append(style.line(n, before, "muted", "mean before the shuffle", width=1.5))
+        traces.append(style.line(n, before, "muted", "unshuffled", width=1.5))
     if truth := scene.shown_truth:
         traces.append(
             style.line([max(n[0], logarithmic), n[-1] + 1], [truth[face]] * 2, "ink", "true μ", width=1.2)

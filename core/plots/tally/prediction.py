@@ -69,7 +69,7 @@ def prediction(scene: TallyScene) -> Board:
         words += f"With no {scene.NOUN}s ML is undefined, so there is nothing to plug in."
     a, b = digits.count(posterior.a), digits.count(posterior.b)
     ratio = fraction(f"B({a} + {k}, {b} + {n - k})", f"B({a}, {b})")
-    formula = maths("p(k = {}) = {} {} = {}", str(k), f"C({n:,}, {k})", ratio, digits.chance(averaged[k]))
+    formula = maths("p(k = {}) = {} {} = {}", str(k), f"C({n}, {k})", ratio, digits.chance(averaged[k]))
     return Board(
         {"run run": "auto", "next later": "minmax(0, 1fr)", "words words": "auto", "maths maths": "auto"},
         "minmax(0, 2fr) minmax(0, 3fr)",

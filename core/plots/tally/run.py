@@ -1,7 +1,7 @@
 """The latest outcome as it lands, and the run before it."""
 
 from core.plots import digits
-from core.plots.markup import real, text
+from core.plots.markup import text, tint
 from core.plots.tally.summary import is_coin
 from core.scenes.tally import TallyScene
 
@@ -34,9 +34,9 @@ def run(scene: TallyScene) -> str:
     chips = "".join(f'<span class="{filled[code]}">{text(marks[code])}</span>' for code in reversed(latest))
     tally = digits.plural(scene.n, scene.NOUN)
     if is_coin(scene):
-        tally += ": " + ", ".join(
-            f"{real(m)} {text(name)}" for m, name in zip(scene.counts, scene.labels, strict=True)
-        )
+        sides = zip(scene.counts, scene.labels, strict=True)
+        named = [(m, name[:-1] if m == 1 and name in ("heads", "tails") else name) for m, name in sides]
+        tally += ": " + ", ".join(f"{tint('data', f'{m:,}')} {text(name)}" for m, name in named)
     if unordered := sum(scene.totals):
         tally += f" ({unordered:,} as totals)" if latest else " (totals, in no order)"
     return f'<div class="pc-run pc-{scene.THING}">{landed}<div class="pc-outcomes">{chips}</div><p>{tally}</p></div>'

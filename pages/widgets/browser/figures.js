@@ -52,16 +52,16 @@ const PLACES = new Set(["x", "y", "text", "textposition"]);
 const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
 const parts = (trace, places) => Object.entries(trace).filter(([key]) => PLACES.has(key) === places);
 
-// Plotly hides a trace that has no points, and only a full drawing brings it back.
-const canMove = (trace) => trace.type !== "heatmap" && trace.x.length !== 0;
+// Only a full drawing keeps a heatmap, or brings back a trace that had no points.
+export const canMove = (trace) => trace.type !== "heatmap" && trace.x.length !== 0;
 
 export const hasOnlyMoved = (now, before) =>
-  canMove(now) && canMove(before) && JSON.stringify(parts(now, false)) === JSON.stringify(parts(before, false));
+  canMove(before) && JSON.stringify(parts(now, false)) === JSON.stringify(parts(before, false));
 
-// Leaves the axes, the legend and any heatmap as they are. The other traces are all named, to keep their order.
+// Leaves the axes and the legend as they are. Every trace is named, or Plotly would change their order.
 export function moveTraces(Plotly, element, traces, changed) {
-  const indices = [...traces.keys()].filter((at) => canMove(traces[at]));
-  const data = indices.map((at) => (changed.includes(at) ? structuredClone(Object.fromEntries(parts(traces[at], true))) : {}));
+  const places = (trace) => structuredClone(Object.fromEntries(parts(trace, true)));
+  const data = traces.map((trace, at) => (changed.includes(at) ? places(trace) : {}));
   // The promise is rejected when the next move overtakes this one.
-  Plotly.animate(element, { data, traces: indices }, AT_ONCE).catch(() => {});
+  Plotly.animate(element, { data, traces: [...traces.keys()] }, AT_ONCE).catch(() => {});
 }

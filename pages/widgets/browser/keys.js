@@ -8,6 +8,8 @@ export function listenForKeys(stage) {
   // A control reached with Tab keeps its arrow keys; one that was merely clicked does not.
   let tabbed = false;
   document.addEventListener("pointerdown", () => (tabbed = false), true);
+  // Streamlit ignores its shortcuts while any input has the focus, a slider too.
+  document.addEventListener("pointerup", ({ target }) => target.matches?.("[type=range]") && target.blur());
 
   const action = ({ key, target }) => {
     const { player } = stage;
@@ -28,6 +30,8 @@ export function listenForKeys(stage) {
     (event) => {
       if (event.key === "Tab") tabbed = true;
       if (!stage.element.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+      const behindDialog = document.querySelector("[data-testid=stDialog]") && !event.target.closest(TYPING);
+      if (behindDialog && /^[a-z]$/i.test(event.key)) return event.stopPropagation();
       const act = event.key && action(event);
       if (!act) return;
       event.preventDefault();

@@ -20,6 +20,7 @@ class Slider {
       this.held = this.typing = false;
       this.send(false);
     };
+    this.box.onkeyup = ({ key }) => key === "Enter" && this.box.blur();
     this.box.oninput = () => (this.typing = true);
   }
 

@@ -1,6 +1,6 @@
 // Lays out a board, redraws the panels that changed, and reports what was picked.
 
-import { drawChart, hasOnlyMoved, lookOf, moveTraces } from "./figures.js";
+import { canMove, drawChart, hasOnlyMoved, lookOf, moveTraces } from "./figures.js";
 import { Player } from "./player.js";
 import { listenForKeys } from "./keys.js";
 
@@ -25,7 +25,7 @@ export class Stage {
     };
     this.sizes = new ResizeObserver(() => {
       cancelAnimationFrame(this.resizing);
-      this.resizing = requestAnimationFrame(() => this.draw());
+      this.resizing = requestAnimationFrame(() => this.draw(true));
     });
     listenForKeys(this);
   }
@@ -35,7 +35,7 @@ export class Stage {
     this.texts = [];
     this.arrange();
     this.player.load(board.film, cue);
-    this.draw();
+    this.draw(true);
   }
 
   arrange() {
@@ -59,7 +59,7 @@ export class Stage {
     cell.replaceChildren();
   }
 
-  draw() {
+  draw(refit = false) {
     if (!this.element.isConnected) return;
     const panels = { ...this.board.panels, ...this.player.frame?.panels };
     const charts = [];
@@ -70,6 +70,7 @@ export class Stage {
       if (typeof panel === "object") charts.push([cell, panel]);
       else this.write(cell, this.board.pool[panel] ?? "");
     }
+    if (refit) this.makeRoom(charts.map(([cell]) => cell));
     const look = lookOf(this.element, this.board.palette);
     const sizes = charts.map(([cell]) => [Math.max(cell.clientWidth, narrowest(cell)), cell.clientHeight]);
     for (const cell of this.cells.values()) {
@@ -77,6 +78,19 @@ export class Stage {
       if (scrolls) cell.tabIndex = 0;
     }
     charts.forEach(([cell, chart], at) => this.plot(cell, chart, look, sizes[at]));
+  }
+
+  // Large type under a lesson can leave the charts no height. Then the type gives way, and at last the run.
+  makeRoom(charts) {
+    const cramped = () => {
+      const em = parseFloat(getComputedStyle(this.element).fontSize);
+      const clipped = [...this.cells.values()].some((cell) => !charts.includes(cell) && cell.scrollHeight > cell.clientHeight);
+      return clipped || charts.some((cell) => cell.clientHeight < this.board.room * em);
+    };
+    for (const squeeze of [0, 1, 2, 3]) {
+      this.element.dataset.squeeze = squeeze;
+      if (!this.board.room || !cramped()) return;
+    }
   }
 
   write(cell, html) {
@@ -105,7 +119,7 @@ export class Stage {
     if (before?.setting === setting) {
       const changed = [...traces.keys()].filter((at) => now.texts[at] !== before.texts[at]);
       if (!changed.length) return;
-      if (changed.every((at) => hasOnlyMoved(traces[at], before.traces[at]))) {
+      if (traces.every(canMove) && changed.every((at) => hasOnlyMoved(traces[at], before.traces[at]))) {
         return moveTraces(this.Plotly, cell.plot, traces, changed);
       }
     }
