@@ -11,7 +11,8 @@ import streamlit as st
 
 from core.scenes import typed
 from pages.widgets import components
-from pages.widgets.session import Desk, S, session
+from pages.widgets.desk import Desk, S
+from pages.widgets.session import session
 
 V = TypeVar("V")
 

@@ -12,7 +12,8 @@ from core.scenes.tally_presets import Preset
 from core.scenes.typed import NotNormalised
 from pages.widgets import controls
 from pages.widgets.controls import Controls
-from pages.widgets.session import S, release_uploads, session
+from pages.widgets.desk import S
+from pages.widgets.session import release_uploads, session
 
 
 def row(**look: Any) -> DeltaGenerator:

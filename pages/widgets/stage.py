@@ -11,7 +11,8 @@ from core import InputError
 from core.plots.board import Board, encode
 from core.plots.markup import sentence, text
 from pages.widgets import components, tour
-from pages.widgets.session import Desk, S, session
+from pages.widgets.desk import Desk, S
+from pages.widgets.session import session
 
 KEY = "stage"
 

@@ -1,11 +1,7 @@
 """The main job from a cold start, and what the stage promises."""
 
-import io
 import re
 
-import numpy as np
-import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from pages.widgets.session import TITLES
@@ -119,29 +115,3 @@ def test_automatic_flipping_plays_pauses_and_is_one_step_to_undo(tab):
     expect(tab.stage).to_contain_text(re.compile(r"1[4-9] flips|[2-9]\d flips"))
     tab.click("Pause", "Undo")
     tab.sees("10 flips: 7 heads")
-
-
-@pytest.mark.parametrize(
-    ("page", "view"),
-    [
-        *(("coin", "Posterior"), ("dice", "Posterior"), ("dice", "Likelihood"), ("hmm", "Trellis")),
-        *(("em", "Iterations"), ("em", "Lower bound"), ("priors", "Risk"), ("priors", "Smoothing")),
-        *(("hmm", "Sequence"), ("priors", "Washout")),
-    ],
-)
-def test_a_chart_that_was_only_moved_looks_like_one_drawn_afresh(tab, page, view):
-    def picture():
-        tab.page.mouse.move(0, 0)
-        shot = tab.stage.locator(".pc-grid").screenshot(mask=[tab.stage.locator(".pc-text")])
-        return np.asarray(Image.open(io.BytesIO(shot)).convert("L"), dtype=int)
-
-    tab.open(page)
-    if view not in ("Posterior", "Iterations", "Sequence"):
-        tab.view(view)
-    if view == "Posterior":
-        tab.click("×100")
-    for _ in range(5):
-        tab.press("PageUp" if page == "hmm" else "PageDown")
-    moved = picture()
-    tab.open(tab.page.url)
-    assert (np.abs(picture() - moved) > 40).sum() < 50

@@ -5,7 +5,8 @@ from core.scenes.catalogue import first_scene
 from core.scenes.saved import Shot
 from core.scenes.tally import CoinScene
 from pages.widgets import work
-from pages.widgets.session import MAX_UNDO_BYTES, MAX_UNDO_STEPS, TITLES, Desk
+from pages.widgets.desk import MAX_UNDO_BYTES, MAX_UNDO_STEPS, Desk
+from pages.widgets.session import TITLES
 from tests.pages.driver import Visit
 
 

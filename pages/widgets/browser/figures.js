@@ -2,6 +2,7 @@
 
 const SCALED = new Set(["size", "width", "standoff", "l", "r", "t", "b"]);
 const SCALED_IN = new Set(["font", "tickfont", "textfont", "marker", "line", "margin", "title"]);
+const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 
 export function lookOf(element, palette) {
@@ -45,11 +46,13 @@ function extraLegendHeight(traces, { legend, font, margin, width }) {
 export function drawChart(Plotly, element, { traces, layout }, look, [width, height]) {
   const sized = { ...themed(layout, look), width, height, autosize: false };
   if (sized.showlegend) sized.margin.t += extraLegendHeight(traces, sized);
+  // A move that is still waiting would put its older points over this drawing.
+  if (element.moved) Plotly.animate(element, [], AT_ONCE).catch(() => {});
+  element.moved = false;
   return Plotly.react(element, themed(traces, look), sized, CONFIG);
 }
 
 const PLACES = new Set(["x", "y", "text", "textposition"]);
-const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
 const parts = (trace, places) => Object.entries(trace).filter(([key]) => PLACES.has(key) === places);
 
 // Only a full drawing keeps a heatmap, or brings back a trace that had no points.
@@ -58,10 +61,10 @@ export const canMove = (trace) => trace.type !== "heatmap" && trace.x.length !==
 export const hasOnlyMoved = (now, before) =>
   canMove(before) && JSON.stringify(parts(now, false)) === JSON.stringify(parts(before, false));
 
-// Leaves the axes and the legend as they are. Every trace is named, or Plotly would change their order.
-export function moveTraces(Plotly, element, traces, changed) {
-  const places = (trace) => structuredClone(Object.fromEntries(parts(trace, true)));
-  const data = traces.map((trace, at) => (changed.includes(at) ? places(trace) : {}));
-  // The promise is rejected when the next move overtakes this one.
+// Leaves the axes and the legend as they are. Plotly makes the move at the next paint and drops one that has
+// been overtaken, so each names every trace in full; that also keeps their order.
+export function moveTraces(Plotly, element, traces) {
+  const data = traces.map((trace) => structuredClone(Object.fromEntries(parts(trace, true))));
+  element.moved = true;
   Plotly.animate(element, { data, traces: [...traces.keys()] }, AT_ONCE).catch(() => {});
 }

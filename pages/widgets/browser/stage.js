@@ -120,7 +120,7 @@ export class Stage {
       const changed = [...traces.keys()].filter((at) => now.texts[at] !== before.texts[at]);
       if (!changed.length) return;
       if (traces.every(canMove) && changed.every((at) => hasOnlyMoved(traces[at], before.traces[at]))) {
-        return moveTraces(this.Plotly, cell.plot, traces, changed);
+        return moveTraces(this.Plotly, cell.plot, traces);
       }
     }
     const roomy = size.map((pixels) => Math.max(pixels, 90));
