@@ -44,11 +44,16 @@ def action(
 ) -> None:
     """A button. Its refusals appear with the page's notices, since a toolbar has no room for them."""
     look.setdefault("size", "medium")
-    callback = partial(session().respond, do) if quick else partial(session().attempt, "notice", do)
-    pressed = st.button(label, key=key or label, on_click=callback, **look)
-    if pressed and session().runs == 1:
-        # The server restarted under an open page, so this click began a session that had no callbacks yet.
-        session().attempt("notice", do)
+    key, state = key or label, session()
+
+    def press() -> None:
+        state.heard.add(key)
+        (state.respond if quick else partial(state.attempt, "notice"))(do)
+
+    if st.button(label, key=key, on_click=press, **look) and key not in state.heard:
+        # The server restarted under an open page, and this click came before the button had its callback.
+        state.heard.add(key)
+        state.attempt("notice", do)
         st.rerun()
 
 

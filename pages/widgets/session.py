@@ -43,13 +43,14 @@ class Place:
 
 @dataclass
 class Session:
-    runs: int = 0
     page: str = ""
     desks: dict[type[Scene], Desk[Any]] = field(default_factory=dict)
     # The control that was last given bad input, and why it was refused.
     complaint: tuple[str, InputError] | None = None
     # How often each control has been replaced.
     turns: dict[str, int] = field(default_factory=dict)
+    # The buttons that have been pressed.
+    heard: set[str] = field(default_factory=set)
     presenting: bool = False
     flipping: bool = False
     dragging: bool = False

@@ -25,8 +25,7 @@ def _draw(state: Session) -> None:
     }
     page = st.navigation(list(pages.values()), position="top")
     name = page.url_path or "home"
-    state.runs += 1
-    if state.runs == 1:
+    if not state.page:
         state.attempt("notice", address.read)
     elif name != state.page:
         state.turn_page()
