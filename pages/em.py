@@ -10,7 +10,7 @@ from core.plots.hmm.lower_bound import lower_bound
 from core.plots.hmm.q_function import q_function
 from core.plots.hmm.restarts import restarts_view
 from core.scenes.hmm import EmView, HmmScene, Origin
-from core.scenes.learning import Run, learn
+from core.scenes.learning import Run
 from core.scenes.model import Model
 from core.scenes.paths import longest_prefix
 from core.scenes.searching import seeded_start, try_sizes, try_starts
@@ -42,7 +42,7 @@ def board(scene: HmmScene) -> bytes:
             )
         key = (record, setup, scene.restarts, len(found.curves), len(sizes))
         return chain.remembered(view, key, lambda _: restarts_view(scene, found, sizes))
-    trace = work.result("fit", (record, setup), lambda report: learn(record, setup, report))
+    trace = chain.fitted(scene)
     drawn = scene.but(position=None, view="Sequence", step=1, state=0), trace
     return chain.remembered(view, drawn, lambda report: FILMS[view](scene, Run.of(scene, trace), report))
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from core.checks import Floats
 from core.data.export import unescape
-from core.data.observations import MAX_FACES, MAX_LABEL, MAX_STATES, MAX_SYMBOLS
 from core.data.reading import Cells, Reading, quoted
 from core.data.words import COIN_SIDES, SPREADSHEET_ERROR, is_gap, looks_numeric
 from core.errors import InputError
+from core.limits import MAX_FACES, MAX_LABEL, MAX_STATES, MAX_SYMBOLS
 
 Coding = tuple[dict[str, int], tuple[str, ...]]  # the code of each text that is not a gap, and the labels
 

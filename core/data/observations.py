@@ -5,19 +5,15 @@ from typing import Literal
 
 from core.checks import Floats, Ints
 from core.errors import InputError
+from core.limits import MAX_STEPS
 
 Kind = Literal["coin", "die", "symbols", "counts", "numbers"]
 
 MAX_BYTES = 20 * 2**20
-MAX_VALUES = 10**6
+MAX_VALUES = MAX_STEPS
 MAX_ROWS = MAX_VALUES + 100  # room for a title, a header and totals
 MAX_CELLS = 8 * MAX_VALUES
 MAX_COLUMNS = 500
-MAX_TOTAL = 10**12
-MAX_FACES = 20
-MAX_SYMBOLS = 64
-MAX_STATES = 12
-MAX_LABEL = 40
 
 
 @dataclass(frozen=True)

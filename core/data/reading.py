@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from core.data.observations import MAX_LABEL, Choice, Kind, NeedsChoice
+from core.data.observations import Choice, Kind, NeedsChoice
 from core.errors import InputError
+from core.limits import MAX_LABEL
 
 
 def quoted(text: str) -> str:

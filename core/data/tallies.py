@@ -7,12 +7,13 @@ import numpy as np
 from core.data.header import span
 from core.data.labels import code_labels
 from core.data.numerals import is_number, parse_numbers
-from core.data.observations import MAX_FACES, MAX_TOTAL, MAX_VALUES, Observations
+from core.data.observations import MAX_VALUES, Observations
 from core.data.reading import Grid, Reading, quoted
 from core.data.table import Table, counts_up
 from core.data.text import tidy
 from core.data.words import COIN_WORDS, COUNT_NAMES, FACE_NAMES, HEADER_NAMES, INDEX_NAMES, TOTAL, is_gap
 from core.errors import InputError
+from core.limits import MAX_FACES, MAX_TOTAL
 
 HEADER = ["face", "count"]
 

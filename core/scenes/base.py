@@ -8,9 +8,7 @@ from typing import Annotated, Any, ClassVar, Self, get_type_hints
 import msgspec
 
 from core import InputError
-
-MAX_STEPS = 10**6
-MAX_LABEL = 40
+from core.limits import MAX_LABEL
 
 
 @dataclass(frozen=True)

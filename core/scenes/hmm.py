@@ -8,8 +8,9 @@ import numpy as np
 from core import InputError
 from core.checks import Floats
 from core.hmm import Prior, data_start, random_start
+from core.limits import MAX_STEPS
 from core.scenes import typed
-from core.scenes.base import MAX_STEPS, Scene, Seed, Value, Within, check_labels
+from core.scenes.base import Scene, Seed, Value, Within, check_labels
 from core.scenes.model import STATES, Family, Model, Part
 from core.scenes.record import Record, Series
 
@@ -126,9 +127,12 @@ class HmmScene(Scene, frozen=True, kw_only=True):
         fresh = {"window": None, "step": min(self.step, len(record)), "position": None, "preset": ""}
         return self.but(record=record, model=model, names=names, setup=setup, **fresh)
 
+    def _names_for(self, model: Model) -> tuple[str, ...]:
+        return self.names if model.n_states == len(self.names) else numbered(model.n_states, "state ")
+
     def generated(self, seed: int, model: Model | None = None) -> Self:
         model = model or self.model
-        names = self.names if model.n_states == len(self.names) else numbered(model.n_states, "state ")
+        names = self._names_for(model)
         labels = self.record.labels if model.reads_like(self.model) else ()
         return self.but(seed=seed).with_record(
             generate(model, names, labels, self.length, seed), model, names
@@ -138,7 +142,7 @@ class HmmScene(Scene, frozen=True, kw_only=True):
         """The sequence stays, unless the new model cannot read it."""
         if not model.reads_like(self.model):
             return self.generated(self.seed, model)
-        names = self.names if model.n_states == len(self.names) else numbered(model.n_states, "state ")
+        names = self._names_for(model)
         setup = self.setup.but(start=model) if self.setup.origin == "model" else self.setup
         return self.but(model=model, names=names, setup=setup, position=None)
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from core import InputError
 from core.hmm import HMM, Categorical, Emission, Gaussian, Poisson
+from core.limits import MAX_STATES, MAX_SYMBOLS
 from core.scenes import typed
 from core.scenes.base import Value, Within
 
-MAX_STATES = 12
-MAX_SYMBOLS = 64
 STATES = Within("The number of states", 1, MAX_STATES)
 SYMBOLS = Within("The number of symbols", 1, MAX_SYMBOLS)
 

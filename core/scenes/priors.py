@@ -9,10 +9,11 @@ import numpy as np
 
 from core import InputError
 from core.checks import Floats
+from core.limits import MAX_SYMBOLS
 from core.scenes import typed
 from core.scenes.base import PSEUDO_COUNT, Scene, Within
 from core.scenes.hmm import HmmScene
-from core.scenes.model import MAX_SYMBOLS, Part
+from core.scenes.model import Part
 from core.scenes.tally import CoinScene, DiceScene, TallyScene
 
 MAX_TEXT = 20_000

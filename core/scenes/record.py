@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from core import InputError
 from core.checks import Floats, Ints
 from core.hmm import Sequences
-from core.scenes.base import MAX_STEPS, Value, check_labels
-from core.scenes.model import MAX_STATES, Model
+from core.limits import MAX_STATES, MAX_STEPS
+from core.scenes.base import Value, check_labels
+from core.scenes.model import Model
 
 
 class Series:

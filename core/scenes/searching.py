@@ -18,9 +18,10 @@ from core.hmm import (
     random_start,
     split,
 )
+from core.limits import MAX_STATES
 from core.scenes.hmm import Setup
 from core.scenes.learning import MAX_WORK, iteration_cap, pass_cost
-from core.scenes.model import MAX_STATES, Model
+from core.scenes.model import Model
 from core.scenes.progress import Report, silent
 from core.scenes.record import Record
 
@@ -32,7 +33,6 @@ SIZE_ITERATIONS = 150
 
 @dataclass(frozen=True)
 class Restarts:
-    starts: list[Model]
     # The objective along each run.
     curves: list[Floats]
     finished: list[bool]
@@ -55,20 +55,20 @@ def seeded_start(record: Record, setup: Setup, seed: int) -> Model:
 
 def try_starts(record: Record, setup: Setup, count: int, report: Report = silent) -> Restarts:
     cap = iteration_cap(setup, len(record), count)
-    starts, traces = [], []
+    traces = []
     for done in range(count):
 
         def progress(_: int, done: int = done) -> bool:
             return report(done / count, f"Start {done + 1} of {count}")
 
-        starts.append(seeded_start(record, setup, done + 1))
+        start = seeded_start(record, setup, done + 1)
         traces.append(
-            fit(starts[-1].hmm, record.sequences, setup.prior, cap, frozen=setup.frozen, progress=progress)
+            fit(start.hmm, record.sequences, setup.prior, cap, frozen=setup.frozen, progress=progress)
         )
         if progress(0):
             break
     finished = [trace.stop_reason not in ("max_iter", "stopped") for trace in traces]
-    return Restarts(starts, [trace.objective for trace in traces], finished, group_optima(traces))
+    return Restarts([trace.objective for trace in traces], finished, group_optima(traces))
 
 
 def try_sizes(record: Record, like: Model, prior: Prior, report: Report = silent) -> list[Size]:

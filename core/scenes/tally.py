@@ -8,10 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from core import Beta, Dirichlet, InputError, checks
 from core.checks import Ints
-from core.scenes.base import MAX_STEPS, PSEUDO_COUNT, Scene, Seed, Within, check_labels
+from core.limits import MAX_FACES, MAX_STEPS, MAX_TOTAL
+from core.scenes.base import PSEUDO_COUNT, Scene, Seed, Within, check_labels
 
-MAX_FACES = 20
-MAX_TOTAL = 10**12
 MAX_PINS = 4
 
 CoinView = Literal["Posterior", "History", "Likelihood", "Prediction", "Evidence"]

@@ -7,9 +7,11 @@ from typing import Any
 import streamlit as st
 
 from core import InputError
+from core.hmm import Trace
 from core.plots.board import Board, encode
 from core.scenes.hmm import HmmScene
 from core.scenes.hmm_presets import hmm_presets
+from core.scenes.learning import learn
 from core.scenes.model import Model, Part
 from core.scenes.progress import Report
 from pages.widgets import controls, importer, layout, stage, work
@@ -63,6 +65,12 @@ def pick(scene: HmmScene, field: str, value: Any) -> HmmScene:
     if field == "step":
         return scene.but(step=min(max(int(value), 1), len(scene.record)), position=None)
     return stage.set_look(scene, field, value)
+
+
+def fitted(scene: HmmScene) -> Trace:
+    """The scene's run of EM, which every view and Export share."""
+    record, setup = scene.record, scene.setup
+    return work.result("fit", (record, setup), lambda report: learn(record, setup, report))
 
 
 def remembered(view: str, key: object, draw: Callable[[Report], Board]) -> bytes:

@@ -10,10 +10,10 @@ from plotly.offline import get_plotlyjs
 from core import InputError
 from core.exports import priors, python, tables
 from core.scenes.hmm import HmmScene
-from core.scenes.learning import Run, learn
+from core.scenes.learning import Run
 from core.scenes.saved import Shot
 from core.scenes.tally import CoinScene, TallyScene
-from pages.widgets import assets, components, layout, work
+from pages.widgets import assets, chain, components, layout
 from pages.widgets.controls import plain
 from pages.widgets.session import session
 
@@ -54,8 +54,7 @@ def _of_hmm(scene: HmmScene) -> tuple[Downloads, str]:
 
 
 def _of_em(scene: HmmScene) -> tuple[Downloads, str]:
-    record, setup = scene.record, scene.setup
-    run = Run.of(scene, work.result("fit", (record, setup), lambda report: learn(record, setup, report)))
+    record, run = scene.record, Run.of(scene, chain.fitted(scene))
     files: Downloads = {
         "Observations": partial(tables.sequence, scene),
         "Gamma": lambda: tables.gamma(record, run.gamma(-1)[:, run.order], run.names),

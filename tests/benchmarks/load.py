@@ -6,10 +6,9 @@ from contextlib import AsyncExitStack
 
 import numpy as np
 
-from core.scenes.base import MAX_STEPS
+from core.limits import MAX_STATES, MAX_STEPS
 from core.scenes.catalogue import first_scene
 from core.scenes.hmm import HmmScene
-from core.scenes.model import MAX_STATES
 from core.scenes.tally import CoinScene
 from tests.benchmarks.client import megabytes, visit, warm_server
 from tests.benchmarks.timing import print_table, ratio

@@ -1,7 +1,7 @@
 """Click to paint on each view of Coin and Dice, with the most outcomes allowed and with ten."""
 
+from core.limits import MAX_STEPS
 from core.scenes import saved
-from core.scenes.base import MAX_STEPS
 from pages.widgets.session import TITLES
 from tests.benchmarks.client import warm_server
 from tests.benchmarks.screen import Screen, browser, take_turns

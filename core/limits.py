@@ -1,0 +1,8 @@
+"""The sizes that the pages can show. The reader refuses what a scene would."""
+
+MAX_STEPS = 10**6
+MAX_TOTAL = 10**12
+MAX_FACES = 20
+MAX_SYMBOLS = 64
+MAX_STATES = 12
+MAX_LABEL = 40
